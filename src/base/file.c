@@ -1,0 +1,84 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *file_read(Arena *arena, const char *path, size_t *size, Error *error) {
+    bool is_input = string_equals(path, "-");
+    int file = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        error_set_system(error, "cannot read '%s'", path);
+        return NULL;
+    }
+    Text text = {.arena = arena};
+    char piece[16 << 10];
+    ssize_t length;
+    do {
+        length = read(file, piece, sizeof piece);
+        if (length >= 0) text_add_bytes(&text, piece, (size_t)length);
+    } while (length > 0 || (length < 0 && errno == EINTR));
+    if (length < 0) error_set_system(error, "cannot read '%s'", path);
+    if (!is_input) close(file);
+    if (size) *size = text.length;
+    return length < 0 ? NULL : text.bytes;
+}
+
+static bool write_and_close(int file, const char *bytes, size_t size) {
+    if (file < 0) return false;
+    while (size) {
+        ssize_t written = write(file, bytes, size);
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) break;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return close(file) == 0 && size == 0;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, unsigned mode, Error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size) ||
+               error_set_system(error, "cannot write '%s'", path);
+
+    char partial[PATH_MAX + sizeof ".4294967295.partial"];
+    snprintf(partial, sizeof partial, "%s.%d.partial", path, gettid());
+    unlink(partial);
+    int file = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (write_and_close(file, bytes, size) && rename(partial, path) == 0) return true;
+    error_set_system(error, "cannot write '%s'", path);
+    unlink(partial);
+    return false;
+}
+
+bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool folder_make(const char *path, unsigned mode, Error *error) {
+    char prefix[PATH_MAX];
+    size_t length = strlen(path);
+    if (length >= sizeof prefix) return error_set(error, "the path '%s' is too long", path);
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/') continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        if (mkdir(prefix, mode) != 0 && errno != EEXIST)
+            return error_set_system(error, "cannot make the folder '%s'", prefix);
+    }
+    return true;
+}
+
+char *path_folder(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash) return string_copy(arena, ".");
+    return string_slice(arena, path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
