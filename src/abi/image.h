@@ -1,0 +1,36 @@
+// How a host object carries its device code, for the compiler and the runtime.
+//
+// Each object's constructor hands an ImageWrapper to __cudaRegisterFatBinary, and then names its
+// kernels and variables. Wrappers that point at the same image share one module, which is how the
+// objects of one device link come to share their variables.
+#ifndef HEDDLE_ABI_IMAGE_H
+#define HEDDLE_ABI_IMAGE_H
+
+#include <stdint.h>
+
+#define IMAGE_MAGIC "\177HEDDLE"
+
+enum { IMAGE_VERSION = 1, IMAGE_WRAPPER_MAGIC = 0x466243b1 };
+
+typedef enum ImageFlags {
+    // The PTX uses what another image defines, or defines what another uses. The runtime links all
+    // such images of the process when it first needs one.
+    IMAGE_RELOCATABLE = 1,
+} ImageFlags;
+
+// Has no alignment. NUL-terminated PTX follows it.
+typedef struct __attribute__((packed)) ImageHeader {
+    char magic[sizeof IMAGE_MAGIC];
+    uint32_t version;
+    uint32_t flags;    // ImageFlags
+    uint64_t ptx_size; // without the NUL
+} ImageHeader;
+
+// Clang fixes this layout.
+typedef struct ImageWrapper {
+    uint32_t magic, version;
+    const void *image; // an ImageHeader, or bare NUL-terminated PTX
+    const void *unused;
+} ImageWrapper;
+
+#endif

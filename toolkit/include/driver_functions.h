@@ -1,0 +1,23 @@
+// Makers of the structures that describe 3-D copies.
+#ifndef __DRIVER_FUNCTIONS_H__
+#define __DRIVER_FUNCTIONS_H__
+
+#include "driver_types.h"
+
+__HEDDLE_INLINE struct cudaPitchedPtr make_cudaPitchedPtr(void *__pointer, size_t __pitch,
+                                                          size_t __width, size_t __height) {
+    struct cudaPitchedPtr __pitched = {__pointer, __pitch, __width, __height};
+    return __pitched;
+}
+
+__HEDDLE_INLINE struct cudaPos make_cudaPos(size_t __x, size_t __y, size_t __z) {
+    struct cudaPos __position = {__x, __y, __z};
+    return __position;
+}
+
+__HEDDLE_INLINE struct cudaExtent make_cudaExtent(size_t __width, size_t __height, size_t __depth) {
+    struct cudaExtent __extent = {__width, __height, __depth};
+    return __extent;
+}
+
+#endif
