@@ -1,13 +1,50 @@
 # The front door. CMake does the building, in $(BUILD).
+#
+#   make          builds $(BUILD)/bin/heddle
+#   make demo     renders a picture with a CUDA program
+#   make test     runs the tests; TEST_FLAGS="-R kernels" picks some
+#   make bench    times kernels beside other CPU runtimes; BENCH_FLAGS=--help says how
+#   make lint     checks format, clang-tidy and Python
+#
+# Each first installs the Debian packages that it lacks, unless INSTALL_PACKAGES=no.
 BUILD ?= build
 JOBS ?= $(shell nproc)
+INSTALL_PACKAGES ?= yes
 
-.PHONY: all clean
+need = $(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install-packages $(1),:)
+configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+compile = cmake --build $(BUILD) -j $(JOBS)
+
+.PHONY: all demo test bench lint clean
+.NOTPARALLEL:
+
 all: $(BUILD)/build.ninja
-	@cmake --build $(BUILD) -j $(JOBS)
+	@$(compile)
 
 $(BUILD)/build.ninja:
-	@cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	@$(call need,build)
+	@$(configure)
+
+demo: all
+	@$(BUILD)/bin/heddle run examples/demo/demo.cu -- $(BUILD)/demo.png
+
+# Configures again, because the tests are left out of a tree that was made without their packages.
+test:
+	@$(call need,build test)
+	@$(configure)
+	@$(compile)
+	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(TEST_FLAGS)
+
+bench: all
+	@$(call need,bench)
+	@python3 bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+# clang-tidy reads the build's commands and its generated headers.
+lint:
+	@$(call need,build test bench lint)
+	@$(configure)
+	@$(compile)
+	@scripts/lint $(BUILD) $(JOBS)
 
 clean:
 	rm -rf $(BUILD)
