@@ -1,0 +1,13 @@
+# The toolkit folder, laid out as build systems expect to find NVIDIA's. In the build tree its
+# headers are a link to the sources, so an edit takes effect at once.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${HEDDLE_ROOT}/include SYMBOLIC)
+
+# CMake recognises a toolkit by this folder. Our device math is in headers.
+file(CONFIGURE OUTPUT ${HEDDLE_ROOT}/nvvm/libdevice/README
+     CONTENT "Build systems recognise a CUDA toolkit by this folder. Heddle's math is in include/.\n")
+
+# Meson looks here.
+set(target_folder ${HEDDLE_ROOT}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
+file(MAKE_DIRECTORY ${target_folder})
+file(CREATE_LINK ../../include ${target_folder}/include SYMBOLIC)
+file(CREATE_LINK ../../lib64 ${target_folder}/lib SYMBOLIC)
