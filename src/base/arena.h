@@ -49,7 +49,7 @@ void *list_grow(Arena *arena, void *items, size_t *capacity, size_t item_size);
 
 // `item` points at each item in turn. The list must not grow meanwhile.
 #define LIST_EACH(item, list)                                                                      \
-    for (__typeof__((list)->items) item = (list)->items;                                           \
+    for (__typeof__(&*(list)->items) item = (list)->items;                                         \
          item && item < (list)->items + (list)->count; item++)
 
 #endif

@@ -28,6 +28,8 @@ typedef enum PtxSpace {
 
 typedef enum PtxLinkage { PTX_INTERNAL, PTX_VISIBLE, PTX_EXTERN, PTX_WEAK, PTX_COMMON } PtxLinkage;
 
+enum { PTX_MAX_PARAMETER_SIZE = 32764 };
+
 typedef struct PtxFunction PtxFunction;
 typedef struct PtxVariable PtxVariable;
 typedef struct PtxBody PtxBody;
