@@ -1,0 +1,205 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SIGNAL_STATUS_BASE = 128 };
+
+static bool is_overridden(const char *setting, const char *const *overrides) {
+    size_t length = strcspn(setting, "=") + 1;
+    for (; *overrides; overrides++)
+        if (strncmp(*overrides, setting, length) == 0) return true;
+    return false;
+}
+
+static char *const *environment_of(Arena *arena, const Command *command) {
+    if (!command->environment) return environ;
+    StringList all = {0};
+    for (char **setting = environ; setting && *setting; setting++)
+        if (!is_overridden(*setting, command->environment)) LIST_PUSH(arena, &all, *setting);
+    for (const char *const *setting = command->environment; *setting; setting++)
+        LIST_PUSH(arena, &all, *setting);
+    LIST_PUSH(arena, &all, NULL);
+    return (char *const *)all.items;
+}
+
+// Output goes to a file in memory, which unlike a pipe needs no reader while the child runs.
+static int capture(posix_spawn_file_actions_t *actions, int stream, int *file) {
+    *file = memfd_create("heddle-output", MFD_CLOEXEC);
+    return *file < 0 ? errno : posix_spawn_file_actions_adddup2(actions, *file, stream);
+}
+
+static void close_captures(const Process *process) {
+    if (process->output_file >= 0) close(process->output_file);
+    if (process->errors_file >= 0) close(process->errors_file);
+}
+
+bool process_start(Arena *arena, const Command *command, Process *process, Error *error) {
+    char *const *environment = environment_of(arena, command);
+    *process = (Process){.output_file = -1, .errors_file = -1};
+
+    // The child must not inherit blocked signals, nor an ignored SIGCHLD that hides its children.
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int failure = 0;
+    if (command->capture_output) failure = capture(&actions, STDOUT_FILENO, &process->output_file);
+    if (command->capture_errors && !failure)
+        failure = capture(&actions, STDERR_FILENO, &process->errors_file);
+    if (!failure)
+        failure = posix_spawnp(&process->id, command->arguments[0], &actions, &attributes,
+                               (char *const *)command->arguments, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (!failure) return true;
+    close_captures(process);
+    errno = failure;
+    return error_set_system(error, "cannot run '%s'", command->arguments[0]);
+}
+
+static Text read_capture(Arena *arena, int file) {
+    Text text = {.arena = arena};
+    char piece[16 << 10];
+    ssize_t length;
+    while (file >= 0 && (length = pread(file, piece, sizeof piece, (off_t)text.length)) > 0)
+        text_add_bytes(&text, piece, (size_t)length);
+    return text;
+}
+
+ProcessResult process_wait(Arena *arena, Process *process) {
+    int status, found;
+    do found = waitpid(process->id, &status, 0);
+    while (found < 0 && errno == EINTR);
+
+    Text output = read_capture(arena, process->output_file);
+    Text errors = read_capture(arena, process->errors_file);
+    close_captures(process);
+    ProcessResult result = {.status = PROCESS_STATUS_LOST,
+                            .output = text_string(&output),
+                            .errors = text_string(&errors),
+                            .output_size = output.length};
+    if (found < 0) return result;
+    result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    result.status = result.signal ? SIGNAL_STATUS_BASE + result.signal : WEXITSTATUS(status);
+    return result;
+}
+
+bool process_run(Arena *arena, const Command *command, ProcessResult *result, Error *error) {
+    Process process;
+    if (!process_start(arena, command, &process, error)) return false;
+    *result = process_wait(arena, &process);
+    return true;
+}
+
+// Where the system has no process descriptors, any running child will do.
+static size_t first_to_end(struct pollfd *watches, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (watches[i].fd < 0) return i;
+    poll(watches, count, -1);
+    for (size_t i = 0; i < count; i++)
+        if (watches[i].revents) return i;
+    return 0;
+}
+
+bool process_run_all(Arena *arena, const Command *commands, size_t count, size_t limit,
+                     ProcessResult *results, Error *error) {
+    Process *processes = NEW_ARRAY(arena, Process, count);
+    struct pollfd *watches = NEW_ARRAY(arena, struct pollfd, count);
+    size_t *watched = NEW_ARRAY(arena, size_t, count);
+    size_t next = 0, running = 0;
+    bool started = true;
+    while (running || (started && next < count)) {
+        if (started && next < count && (!running || running < limit)) {
+            started = process_start(arena, &commands[next], &processes[next], error);
+            if (!started) continue;
+            int file = (int)syscall(SYS_pidfd_open, processes[next].id, 0);
+            watches[running] = (struct pollfd){.fd = file, .events = POLLIN};
+            watched[running++] = next++;
+            continue;
+        }
+        size_t ended = first_to_end(watches, running);
+        results[watched[ended]] = process_wait(arena, &processes[watched[ended]]);
+        if (watches[ended].fd >= 0) close(watches[ended].fd);
+        watches[ended] = watches[--running];
+        watched[ended] = watched[running];
+    }
+    return started;
+}
+
+bool process_replace(Arena *arena, const Command *command, Error *error) {
+    fflush(NULL);
+    execvpe(command->arguments[0], (char *const *)command->arguments,
+            environment_of(arena, command));
+    return error_set_system(error, "cannot run '%s'", command->arguments[0]);
+}
+
+char *path_resolve(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? string_copy(arena, resolved) : NULL;
+}
+
+static bool is_program(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+char *program_find(Arena *arena, const char *name) {
+    if (strchr(name, '/')) return is_program(name) ? path_resolve(arena, name) : NULL;
+    for (const char *folders = getenv("PATH"); folders && *folders;) {
+        size_t length = strcspn(folders, ":");
+        const char *path = string_format(arena, "%.*s/%s", (int)length, folders, name);
+        if (length && is_program(path)) return path_resolve(arena, path);
+        folders += length + (folders[length] == ':');
+    }
+    return NULL;
+}
+
+char *program_own_path(Arena *arena) { return path_resolve(arena, "/proc/self/exe"); }
+
+// Reads up to two numbers from the start of a file; those that are missing are 0.
+static void read_numbers(const char *path, long *first, long *second) {
+    char text[64] = "", *rest;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file >= 0) {
+        if (read(file, text, sizeof text - 1) < 0) text[0] = '\0';
+        close(file);
+    }
+    *first = strtol(text, &rest, 10);
+    *second = strtol(rest, NULL, 10);
+}
+
+unsigned processor_count(void) {
+    cpu_set_t allowed;
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    long quota, period, unused;
+    read_numbers("/sys/fs/cgroup/cpu.max", &quota, &period);
+    if (quota <= 0) {
+        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", &quota, &unused);
+        if (quota > 0) read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", &period, &unused);
+    }
+    if (quota > 0 && period > 0 && quota < count * period) count = (quota + period - 1) / period;
+    return count > 0 ? (unsigned)count : 1;
+}

@@ -1,0 +1,33 @@
+include(${CMAKE_SOURCE_DIR}/cmake/linking.cmake)
+
+# driver/api.def has a row FUNCTION(name, (parameters), (arguments)) for each prototype of cuda.h.
+set(header ${CMAKE_SOURCE_DIR}/toolkit/include/heddle/driver/functions.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(READ ${header} text)
+string(REGEX REPLACE "[ \n]+" " " text "${text}")
+string(REGEX MATCHALL "cu[A-Za-z0-9_]+\\([^)]*\\)" prototypes "${text}")
+set(rows "")
+foreach(prototype ${prototypes})
+  string(REGEX MATCH "^([^(]+)(.*)" _ "${prototype}")
+  set(name ${CMAKE_MATCH_1})
+  set(parameters "${CMAKE_MATCH_2}")
+  string(REGEX REPLACE "[^(,]*[ *]([a-z_]+[,)])" "\\1" arguments "${parameters}")
+  string(REPLACE "(void)" "()" arguments "${arguments}")
+  string(APPEND rows "FUNCTION(${name}, ${parameters}, ${arguments})\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/driver/api.def CONTENT "${rows}#undef FUNCTION\n")
+
+# What Heddle's own sources need in order to include cuda.h and the table.
+add_library(heddle-driver-api INTERFACE)
+target_include_directories(heddle-driver-api INTERFACE
+  ${CMAKE_SOURCE_DIR}/toolkit/include ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(heddle-driver-api INTERFACE HEDDLE_NO_ORIGIN HEDDLE_DRIVER_EXACT_NAMES)
+
+add_library(heddle-driver-objects OBJECT forward.c loader.c results.c)
+target_link_libraries(heddle-driver-objects PUBLIC heddle-driver-api heddle-base)
+set_source_files_properties(loader.c PROPERTIES COMPILE_DEFINITIONS
+  "HEDDLE_BUILD_ROOT=\"${HEDDLE_ROOT}\"")
+
+heddle_sealed_archive(heddle-driver heddle-driver-objects)
+heddle_linker_script(libcuda.so heddle-driver)
+heddle_linker_script(stubs/libcuda.so heddle-driver)

@@ -1,0 +1,47 @@
+// What -lcuda links: each function of the driver API passes its arguments to the driver, which the
+// first call chooses.
+#include "driver/loader.h"
+#include "driver/results.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static void *driver;
+
+static void choose(void) {
+    Error notice;
+    driver = driver_choose(&notice);
+    if (notice.message[0]) fprintf(stderr, "heddle: %s\n", notice.message);
+}
+
+// A program with no device must still be able to print why.
+static CUresult own_error_name(CUresult result, const char **name) {
+    return result_give_string(name, result_name(result));
+}
+
+static CUresult own_error_string(CUresult result, const char **text) {
+    return result_give_string(text, result_text(result));
+}
+
+static void *find_entry(const char *name) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose);
+    if (!driver && string_equals(name, "cuGetErrorName")) return own_error_name;
+    if (!driver && string_equals(name, "cuGetErrorString")) return own_error_string;
+    if (!driver) return NULL;
+    void *entry = dlsym(driver, name);
+    if (!entry) fprintf(stderr, "heddle: this device's driver has no %s\n", name);
+    return entry;
+}
+
+#define FUNCTION(name, parameters, arguments)                                                      \
+    CUresult name parameters {                                                                     \
+        static void *_Atomic known_entry;                                                          \
+        __typeof__(name) *entry = atomic_load_explicit(&known_entry, memory_order_acquire);        \
+        if (!entry) known_entry = entry = find_entry(#name);                                       \
+        if (!entry) return driver ? CUDA_ERROR_NOT_SUPPORTED : CUDA_ERROR_NO_DEVICE;               \
+        return entry arguments;                                                                    \
+    }
+#include "driver/api.def"

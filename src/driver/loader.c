@@ -1,0 +1,120 @@
+#include "driver/loader.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "driver/results.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define GPU_DRIVER_NAME "libcuda.so.1"
+
+// The path of heddle/origin.h when the program was compiled, if it included one of our headers.
+extern const char *const __heddle_origin __attribute__((weak, visibility("hidden")));
+
+void *driver_open_gpu(bool *is_present, Error *error) {
+    void *library = dlopen(GPU_DRIVER_NAME, RTLD_NOW);
+    *is_present = false;
+    if (!library) {
+        error_set(error, "NVIDIA's driver is not installed (%s)", dlerror());
+        return NULL;
+    }
+    __typeof__(cuInit) *initialise = dlsym(library, "cuInit");
+    __typeof__(cuDeviceGetCount) *get_count = dlsym(library, "cuDeviceGetCount");
+    if (!initialise || !get_count || dlsym(library, CPU_DRIVER_MARK)) {
+        error_set(error, "the " GPU_DRIVER_NAME " on the library path is not NVIDIA's driver");
+        return NULL;
+    }
+    int count = 0;
+    CUresult result = initialise(0);
+    if (!result) result = get_count(&count);
+    if (!result && count) return library;
+    if (!result) result = CUDA_ERROR_NO_DEVICE;
+    *is_present = result != CUDA_ERROR_STUB_LIBRARY;
+    const char *text = result_text(result);
+    error_set(error, "NVIDIA's driver fails with error %d (%s)", result, text ? text : "unknown");
+    return NULL;
+}
+
+// A path recorded on another machine may be anyone's here, so the file must be ours or root's.
+static void *open_in_root(Arena *arena, const char *root, bool must_own, Error *error) {
+    if (!root || root[0] != '/') return NULL;
+    const char *path = string_format(arena, "%s/lib64/" CPU_DRIVER_NAME, root);
+    struct stat status;
+    if (stat(path, &status) != 0) return NULL;
+    if (must_own && status.st_uid != 0 && status.st_uid != geteuid()) {
+        error_set(error, "'%s' belongs to another user; put `heddle` on the PATH to trust it",
+                  path);
+        return NULL;
+    }
+    void *library = dlopen(path, RTLD_NOW);
+    if (!library) error_set(error, "cannot load the CPU device: %s", dlerror());
+    return library;
+}
+
+static const char *root_of_headers(Arena *arena) {
+    if (!&__heddle_origin) return NULL;
+    return path_folder(arena, path_folder(arena, path_folder(arena, __heddle_origin)));
+}
+
+static const char *root_of_command(Arena *arena) {
+    const char *command = secure_getenv("PATH") ? program_find(arena, "heddle") : NULL;
+    return command ? string_format(arena, "%s/../lib/heddle", path_folder(arena, command)) : NULL;
+}
+
+static void *search_roots(Arena *arena, Error *error) {
+    jmp_buf exhausted;
+    arena->on_exhausted = &exhausted;
+    if (setjmp(exhausted)) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    error_set(error, "the CPU device (" CPU_DRIVER_NAME
+                     ") was not found; install Heddle, or put `heddle` on the PATH");
+    void *library = open_in_root(arena, root_of_headers(arena), true, error);
+    if (!library) library = open_in_root(arena, root_of_command(arena), false, error);
+    const char *usual[] = {"/usr/local/lib/heddle", "/usr/lib/heddle", HEDDLE_BUILD_ROOT};
+    for (size_t i = 0; !library && i < COUNT_OF(usual); i++)
+        library = open_in_root(arena, usual[i], true, error);
+    return library;
+}
+
+// Each shared library of a program may have its own copy of this code; all must find one device.
+static void *loaded_cpu_driver(void) { return dlopen(CPU_DRIVER_NAME, RTLD_NOW | RTLD_NOLOAD); }
+
+void *driver_open_cpu(Error *error) {
+    void *library = loaded_cpu_driver();
+    if (library) return library;
+    Arena arena = {0};
+    Error reason;
+    library = search_roots(&arena, &reason);
+    arena_free(&arena);
+    if (!library) *error = reason;
+    return library;
+}
+
+static void *choose_automatically(Error *notice) {
+    void *library = loaded_cpu_driver();
+    if (library) return library;
+    bool is_present;
+    Error gpu, cpu;
+    if ((library = driver_open_gpu(&is_present, &gpu))) return library;
+    if (!(library = driver_open_cpu(&cpu)))
+        error_set(notice, "no device: %s, and %s", gpu.message, cpu.message);
+    else if (is_present)
+        error_set(notice, "%s; running on the CPU (HEDDLE_DEVICE=cpu silences this)", gpu.message);
+    return library;
+}
+
+void *driver_choose(Error *notice) {
+    notice->message[0] = '\0';
+    const char *choice = getenv("HEDDLE_DEVICE");
+    bool is_present;
+    if (!choice || !*choice || string_equals(choice, "auto")) return choose_automatically(notice);
+    if (string_equals(choice, "cpu")) return driver_open_cpu(notice);
+    if (string_equals(choice, "gpu")) return driver_open_gpu(&is_present, notice);
+    error_set(notice, "HEDDLE_DEVICE is '%s'; it must be auto, cpu or gpu", choice);
+    return NULL;
+}
