@@ -7,8 +7,12 @@
 extern "C" {
 #endif
 
+#pragma GCC visibility push(default)
+
 cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }
