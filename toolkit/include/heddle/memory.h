@@ -31,13 +31,23 @@ template <size_t Size, size_t Alignment> struct carrier {};
             return __nvvm_ldg_##suffix(static_cast<const type *>(address));                        \
         }                                                                                          \
     };
-typedef unsigned four_words __attribute__((ext_vector_type(4)));
 __HEDDLE_CARRIER(1, unsigned char, uc)
 __HEDDLE_CARRIER(2, unsigned short, us)
 __HEDDLE_CARRIER(4, unsigned, ui)
 __HEDDLE_CARRIER(8, unsigned long long, ull)
-__HEDDLE_CARRIER(16, four_words, ui4)
 #undef __HEDDLE_CARRIER
+
+// LLVM splits the builtin's load of a vector, and forgets that the parts are constant.
+template <> struct carrier<16, 16> {
+    typedef uint4 type;
+    __HEDDLE_DEVICE type load_constant(const void *address) {
+        type bits;
+        asm("ld.global.nc.v4.b32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+            : "l"(address));
+        return bits;
+    }
+};
 
 template <class Value> using carrier_of = carrier<sizeof(Value), alignof(Value)>;
 

@@ -1,0 +1,84 @@
+"""Near-minimax polynomials whose coefficients are floating-point numbers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from mpmath import mp
+
+Number: TypeAlias = Any  # mpmath's numbers have no annotations
+Function: TypeAlias = Callable[[Number], Number]
+
+mp.dps = 150
+NODES = 160
+REWEIGHTINGS = 8
+LONGEST = 40
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Coefficients from the constant term up, and the largest weighted error at the nodes."""
+
+    coefficients: list[Number]
+    error: Number
+
+
+def round_to(value: Number, bits: int) -> Number:
+    """The nearest number with this many significant bits."""
+    with mp.workprec(bits):
+        return +mp.mpf(value)
+
+
+class Problem:
+    """Minimise |weight(x) * (polynomial(x) - function(x))| on an interval."""
+
+    def __init__(self, function: Function, weight: Function, low: Number, high: Number) -> None:
+        angles = [mp.pi * (i + 0.5) / NODES for i in range(NODES)]
+        self.nodes = [(mp.mpf(low) + high + (high - low) * mp.cos(a)) / 2 for a in angles]
+        self.values = [function(x) for x in self.nodes]
+        self.weights = [abs(weight(x)) for x in self.nodes]
+
+    def errors(self, coefficients: Sequence[Number]) -> list[Number]:
+        descending = list(reversed(coefficients))
+        return [
+            abs(weight * (mp.polyval(descending, x) - value))
+            for x, value, weight in zip(self.nodes, self.values, self.weights, strict=True)
+        ]
+
+    def least_squares(self, emphasis: Sequence[Number], length: int, bits: int) -> list[Number]:
+        """Rounds each coefficient during back-substitution, lowest first, so that the later ones
+        make up for the rounding of the earlier ones."""
+        terms = [e * w * w for e, w in zip(emphasis, self.weights, strict=True)]
+        moments, projections = [], []
+        for _ in range(2 * length - 1):
+            moments.append(mp.fsum(terms))
+            projections.append(mp.fdot(terms, self.values))
+            terms = [term * x for term, x in zip(terms, self.nodes, strict=True)]
+        rows = [moments[i : i + length] + [projections[i]] for i in range(length)]
+        for pivot in reversed(range(length)):
+            for i in range(pivot):
+                factor = rows[i][pivot] / rows[pivot][pivot]
+                rows[i] = [a - factor * b for a, b in zip(rows[i], rows[pivot], strict=True)]
+        coefficients: list[Number] = []
+        for i, row in enumerate(rows):
+            coefficients.append(round_to((row[-1] - mp.fdot(row[:i], coefficients)) / row[i], bits))
+        return coefficients
+
+    def solve(self, length: int, bits: int, rounds: int) -> Fit:
+        """Lawson's algorithm: least squares, with growing emphasis where the error is largest."""
+        emphasis = [mp.one] * NODES
+        fits = []
+        for _ in range(rounds):
+            exact = self.errors(self.least_squares(emphasis, length, mp.prec))
+            rounded = self.least_squares(emphasis, length, bits)
+            fits.append(Fit(rounded, max(self.errors(rounded))))
+            emphasis = [e * error for e, error in zip(emphasis, exact, strict=True)]
+        return min(fits, key=lambda fit: fit.error)
+
+    def shortest(self, tolerance: Number, bits: int) -> Fit:
+        """The shortest polynomial that is within the tolerance before its coefficients are rounded."""
+        for length in range(2, LONGEST):
+            rough = max(self.errors(self.least_squares([mp.one] * NODES, length, mp.prec)))
+            if rough < 3 * tolerance and self.solve(length, mp.prec, 3).error < tolerance:
+                return self.solve(length, bits, REWEIGHTINGS)
+        raise ValueError(f"no polynomial of under {LONGEST} terms is within the tolerance")
