@@ -76,7 +76,7 @@ class Problem:
         return min(fits, key=lambda fit: fit.error)
 
     def shortest(self, tolerance: Number, bits: int) -> Fit:
-        """The shortest polynomial that is within the tolerance before its coefficients are rounded."""
+        """The shortest polynomial that is within the tolerance before it is rounded."""
         for length in range(2, LONGEST):
             rough = max(self.errors(self.least_squares([mp.one] * NODES, length, mp.prec)))
             if rough < 3 * tolerance and self.solve(length, mp.prec, 3).error < tolerance:

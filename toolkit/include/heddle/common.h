@@ -35,6 +35,9 @@
 #define __HEDDLE_SINGLE(operation) __nvvm_##operation##_f
 #endif
 
+// Takes the parentheses off a macro argument that has commas.
+#define __HEDDLE_LIST(...) __VA_ARGS__
+
 namespace __heddle {
 
 using size_t = decltype(sizeof 0);
@@ -42,6 +45,17 @@ using size_t = decltype(sizeof 0);
 template <bool Condition, class Type = void> struct enable_if {};
 template <class Type> struct enable_if<true, Type> {
     using type = Type;
+};
+
+template <bool Condition, class IfTrue, class IfFalse> struct choose : enable_if<true, IfTrue> {};
+template <class IfTrue, class IfFalse>
+struct choose<false, IfTrue, IfFalse> : enable_if<true, IfFalse> {};
+
+template <class Left, class Right> struct is_same {
+    static constexpr bool value = false;
+};
+template <class Type> struct is_same<Type, Type> {
+    static constexpr bool value = true;
 };
 
 template <class To, class From> __HEDDLE_BOTH To bit_cast(const From &value) {

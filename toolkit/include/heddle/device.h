@@ -16,6 +16,8 @@
 #include <heddle/math.h>
 #include <heddle/memory.h>
 #include <heddle/simd.h>
+#include <heddle/surface.h>
+#include <heddle/texture.h>
 #include <heddle/warp.h>
 
 // Last, because the C++ library's using-declarations see only the overloads that precede them.
