@@ -14,11 +14,8 @@ static const struct {
     [cudaMemcpyDefault] = {CU_MEMORYTYPE_UNIFIED, CU_MEMORYTYPE_UNIFIED},
 };
 
-static cudaError_t check_end(CopyEnd end, CUmemorytype type, struct cudaExtent extent) {
-    if (end.is_array) {
-        REQUIRE(type != CU_MEMORYTYPE_HOST, cudaErrorInvalidMemcpyDirection);
-        return cudaSuccess;
-    }
+static cudaError_t check_end(CopyEnd end, struct cudaExtent extent) {
+    if (end.is_array) return end.array ? cudaSuccess : outcome(cudaErrorInvalidResourceHandle);
     if (extent.height > 1 || extent.depth > 1)
         REQUIRE(extent.width <= end.pitch, cudaErrorInvalidPitchValue);
     if (extent.depth > 1) REQUIRE(extent.height <= end.height, cudaErrorInvalidPitchValue);
@@ -54,8 +51,8 @@ cudaError_t copy_describe(CopyEnd to, CopyEnd from, struct cudaExtent extent,
                           enum cudaMemcpyKind kind, CUDA_MEMCPY3D *described) {
     REQUIRE(kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     CUmemorytype from_type = memory_types[kind].from, to_type = memory_types[kind].to;
-    TRY(check_end(from, from_type, extent));
-    TRY(check_end(to, to_type, extent));
+    TRY(check_end(from, extent));
+    TRY(check_end(to, extent));
     *described = (CUDA_MEMCPY3D){
         DESCRIBE_END(src, from, from_type),
         DESCRIBE_END(dst, to, to_type),
@@ -121,8 +118,9 @@ cudaError_t copy_read_3d(const CUDA_MEMCPY3D *described, struct cudaMemcpy3DParm
 static cudaError_t copy_3d(const struct cudaMemcpy3DParms *copy, Order order) {
     CUDA_MEMCPY3D described;
     TRY(context_enter());
+    REQUIRE(copy, cudaErrorInvalidValue);
+    if (!copy->extent.width || !copy->extent.height || !copy->extent.depth) return cudaSuccess;
     TRY(copy_describe_3d(copy, &described));
-    if (!described.WidthInBytes || !described.Height || !described.Depth) return cudaSuccess;
     return IN_ORDER(order, cuMemcpy3D, &described);
 }
 
@@ -164,9 +162,9 @@ static cudaError_t copy_2d(CopyEnd to, CopyEnd from, size_t width, size_t height
     TRY(context_enter());
     if (width == 0 || height == 0) return cudaSuccess;
     to.height = from.height = height;
-    // The pitch of a single row says nothing, but the driver checks it.
-    if (height == 1) to.pitch = from.pitch = width;
     TRY(copy_describe(to, from, (struct cudaExtent){width, height, 1}, kind, &described));
+    REQUIRE(!to.is_array || memory_types[kind].to != CU_MEMORYTYPE_HOST, cudaErrorInvalidMemcpyDirection);
+    REQUIRE(!from.is_array || memory_types[kind].from != CU_MEMORYTYPE_HOST, cudaErrorInvalidMemcpyDirection);
     return IN_ORDER(order, cuMemcpy3D, &described);
 }
 

@@ -104,7 +104,7 @@ static cudaError_t resolve(Symbol *symbol) {
 
 static cudaError_t find_locked(const void *host, SymbolKind kind, Symbol *found) {
     static const cudaError_t unknown[] = {
-        [SYMBOL_KERNEL] = cudaErrorInvalidDeviceFunction,
+        [SYMBOL_KERNEL] = cudaErrorInvalidResourceHandle,
         [SYMBOL_VARIABLE] = cudaErrorInvalidSymbol,
         [SYMBOL_TEXTURE] = cudaErrorInvalidTexture,
         [SYMBOL_SURFACE] = cudaErrorInvalidSurface,
@@ -129,6 +129,7 @@ static cudaError_t find(const void *host, SymbolKind kind, Symbol *found) {
 
 cudaError_t registry_kernel(const void *stub, Kernel *kernel) {
     TRY(context_enter());
+    REQUIRE(stub, cudaErrorInvalidDeviceFunction);
     unsigned generation = registry.generation;
     // Stubs lie at multiples of 16 bytes.
     struct RecentKernel *recent = &recent_kernels[(uintptr_t)stub / 16 % RECENT_KERNELS];

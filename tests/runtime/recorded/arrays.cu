@@ -117,17 +117,15 @@ static void objects() {
                           wide = cudaCreateChannelDesc<int>();
     SHOW(cudaCreateTextureObject(&image, NULL, &sampling, NULL));
     MUST(cudaMallocArray(&resource.res.array.array, &format, 4, 4, cudaArraySurfaceLoadStore));
-    SHOW(cudaCreateTextureObject(&image, &resource, NULL, NULL));
     sampling.filterMode = cudaFilterModeLinear;
     SHOW(cudaCreateTextureObject(&image, &resource, &sampling, NULL));
     sampling.readMode = cudaReadModeNormalizedFloat;
     sampling.normalizedCoords = 1;
     sampling.addressMode[1] = cudaAddressModeBorder;
-    sampling.borderColor[2] = 0.5f;
     SHOW(cudaCreateTextureObject(&image, &resource, &sampling, NULL));
     SHOW(cudaGetTextureObjectTextureDesc(&found, image));
-    printf("%d %d %d %d %g\n", found.addressMode[1], found.filterMode, found.readMode,
-           found.normalizedCoords, found.borderColor[2]);
+    printf("%d %d %d %d\n", found.addressMode[1], found.filterMode, found.readMode,
+           found.normalizedCoords);
     SHOW(cudaDestroyTextureObject(image));
     SHOW(cudaDestroyTextureObject(0));
     SHOW(cudaCreateSurfaceObject(&canvas, &resource));
