@@ -6,6 +6,7 @@
 #define HEDDLE_ASSEMBLER_IR_IR_H
 
 #include "abi/kernel.h"
+#include "base/table.h"
 #include "base/text.h"
 
 #include <stdint.h>
@@ -97,7 +98,9 @@ struct IrValue {
     uint64_t immediate; // a constant is zero-extended
     IrAccess access;
     IrPlace place;
-    IrBlock *block; // NULL for constants, which stand in no block
+    // What is known of the result: the bits that may be set, and an unsigned upper bound.
+    uint64_t possible, maximum;
+    IrBlock *block; // NULL for a leaf
     IrValue *previous, *next;
     IrValue *replacement; // see ir_replace
 };
@@ -110,11 +113,19 @@ struct IrBlock {
     IrBlock *successors[2];
     unsigned successor_count;
     IrBlockList predecessors;
+    bool dispatches; // heads a loop that was made from irreducible control flow
     // The rest is valid after ir_order_blocks.
     uint32_t index;
     IrBlock *dominator;
-    uint32_t dominator_depth;
-    IrLoop *loop; // the innermost, or NULL
+    uint32_t tree_first, tree_last; // this block's subtree of the dominator tree, in preorder
+    IrLoop *loop;                   // the innermost, or NULL
+};
+
+struct IrLoop {
+    IrBlock *header;
+    IrLoop *parent;
+    uint32_t depth; // 1 for an outermost loop
+    uint32_t last;  // the loop is the blocks from the header's index to this one
 };
 
 // A piece of each thread's local memory.
@@ -127,14 +138,38 @@ typedef struct IrFunction {
     IrBlockList blocks; // the first is the entry, which has no predecessors
     LIST(IrType) registers;
     LIST(IrObject) objects;
+    Table leaves;
     uint32_t value_count;
+    uint32_t thread_count; // of a block; 0 if it is known only at run time
 } IrFunction;
 
 bool ir_has(IrOp op, IrFlag flag);
+const char *ir_op_name(IrOp op);
+// -1 if it varies.
+int ir_op_operand_count(IrOp op);
 
-static inline uint64_t ir_type_mask(IrType type) {
-    return type == IR_I64 ? UINT64_MAX : ((uint64_t)1 << type) - 1;
+static inline bool ir_is_access(const IrValue *value) {
+    return value->op == IR_LOAD || value->op == IR_STORE || value->op == IR_ATOMIC;
 }
+
+// Of one element.
+static inline IrType ir_access_type(const IrValue *access) {
+    return access->op == IR_STORE ? access->operands[1]->type : access->type;
+}
+
+// Memory that only this block's worker touches.
+static inline bool ir_is_private(IrSpace space) { return space == IR_SHARED || space == IR_FRAME; }
+
+static inline unsigned ir_trailing_zeros(uint64_t bits) {
+    return bits ? __builtin_ctzll(bits) : 64;
+}
+
+// The lowest `count` bits, for a count up to 64.
+static inline uint64_t ir_low_bits(unsigned count) {
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+static inline uint64_t ir_type_mask(IrType type) { return ir_low_bits(type); }
 
 static inline int64_t ir_signed(IrType type, uint64_t bits) {
     return (int64_t)(bits << (64 - type)) >> (64 - type);
@@ -142,6 +177,16 @@ static inline int64_t ir_signed(IrType type, uint64_t bits) {
 
 static inline bool ir_is_constant(const IrValue *value, uint64_t bits) {
     return value->op == IR_CONSTANT && value->immediate == (bits & ir_type_mask(value->type));
+}
+
+static inline bool ir_is_natural(const IrValue *value) {
+    return value->maximum <= ir_type_mask(value->type) >> 1;
+}
+
+// Whether the value is the sum of its two operands.
+static inline bool ir_is_sum(const IrValue *value) {
+    return value->op == IR_ADD || ((value->op == IR_OR || value->op == IR_XOR) &&
+                                   !(value->operands[0]->possible & value->operands[1]->possible));
 }
 
 #define EACH_VALUE(value, block) for (IrValue *value = (block)->first; value; value = value->next)

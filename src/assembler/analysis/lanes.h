@@ -1,0 +1,95 @@
+// What a function's values and branches do across a gang: `width` threads with consecutive
+// indices, which run side by side on vector lanes.
+#ifndef HEDDLE_ASSEMBLER_ANALYSIS_LANES_H
+#define HEDDLE_ASSEMBLER_ANALYSIS_LANES_H
+
+#include "assembler/ir/ir.h"
+
+enum {
+    MAX_LANES = 64,
+    MAX_SEGMENTS = 8,
+    // As a width: asks only which values and branches are the same for all threads of a block.
+    WHOLE_BLOCK = 0,
+};
+
+// The gang is cut into segments of equal length, and in each the lanes hold
+//     base + pattern[lane]
+// where the pattern is known now, and the segment's base is some multiple of 2^known.
+// That covers a uniform value (one segment, a flat pattern), the thread index (0, 1, 2...), its x
+// and y in a block with short rows, and their products with a row's pitch (a segment for each row).
+// The emitter keeps one scalar for each segment instead of a vector.
+typedef struct Shape {
+    uint8_t segment; // lanes in each; 1 if nothing is known, and 0 before the analysis
+    uint8_t known;   // the type's width if the pattern is the value itself
+    uint64_t *pattern;
+} Shape;
+
+// Block indices, rising. The index behind the last block stands for the function's end.
+typedef LIST(uint32_t) BlockSet;
+
+// Blocks run in their order, each under a mask. A branch that lanes take both ways leaves some of
+// them waiting at a later block, and control always goes to the earliest block that may have
+// lanes. Uniform branches thus stay branches. This is partial linearisation, after Moll and Hack
+// (PLDI 2018).
+typedef struct BlockFlow {
+    BlockSet waiting;  // where the other lanes may be while this block runs
+    bool diverges;     // lanes may take both ways of its branch
+    bool joins;        // lanes may arrive while others already wait here
+    bool may_be_empty; // control may come here without lanes
+} BlockFlow;
+
+typedef struct Lanes {
+    IrFunction *function;
+    unsigned width;
+    bool whole_block;
+    Shape *shapes;    // by value id
+    BlockFlow *flows; // by block index, and one for the end
+} Lanes;
+
+// The function's loops must be closed.
+Lanes *analyse_lanes(IrFunction *function, unsigned width);
+
+static inline const Shape *shape_of(const Lanes *lanes, const IrValue *value) {
+    return &lanes->shapes[value->id];
+}
+
+static inline const BlockFlow *flow_of(const Lanes *lanes, const IrBlock *block) {
+    return &lanes->flows[block->index];
+}
+
+static inline bool is_varying(const Lanes *lanes, const IrValue *value) {
+    return shape_of(lanes, value)->segment == 1;
+}
+
+// Whether every lane's value is known now.
+static inline bool is_fixed(const Lanes *lanes, const IrValue *value) {
+    return !is_varying(lanes, value) && shape_of(lanes, value)->known >= value->type;
+}
+
+// Whether the lanes agree within each run of `length`.
+bool is_flat(const Lanes *lanes, const IrValue *value, unsigned length);
+
+static inline bool is_uniform(const Lanes *lanes, const IrValue *value) {
+    return is_flat(lanes, value, lanes->width);
+}
+
+// How far a lane's value is from that of lane `first`, which must be in its segment.
+static inline int64_t lane_distance(const Lanes *lanes, const IrValue *value, unsigned first,
+                                    unsigned lane) {
+    const uint64_t *pattern = shape_of(lanes, value)->pattern;
+    return ir_signed(value->type, pattern[lane] - pattern[first]);
+}
+
+bool block_set_has(const BlockSet *set, uint32_t index);
+
+// Where control goes when lanes leave `block` for the block with index `target`.
+uint32_t flow_next(const Lanes *lanes, const IrBlock *block, uint32_t target);
+
+// The function with its shapes and flow.
+void print_lanes(Text *text, const Lanes *lanes);
+
+// Between the files of the analysis.
+bool update_shape(Lanes *lanes, const IrValue *value);
+void solve_flow(Lanes *lanes);
+
+#endif

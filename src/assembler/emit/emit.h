@@ -1,0 +1,21 @@
+// From analysed regions to a shared object, through LLVM.
+#ifndef HEDDLE_ASSEMBLER_EMIT_EMIT_H
+#define HEDDLE_ASSEMBLER_EMIT_EMIT_H
+
+#include "assembler/kernel.h"
+#include "assembler/machine.h"
+
+#include <llvm-c/Types.h>
+
+// The module defines the NativeKernel of abi/kernel.h.
+LLVMModuleRef emit_kernel(LLVMContextRef context, const Kernel *kernel, const Machine *machine);
+
+typedef struct Backend Backend;
+
+Backend *open_backend(Arena *arena, const Machine *machine, Error *error);
+bool optimise_module(Backend *backend, LLVMModuleRef module, Error *error);
+// Code generation changes the module, so each module goes to only one of these.
+bool print_assembly(Backend *backend, LLVMModuleRef module, Text *text, Error *error);
+bool write_shared_object(Backend *backend, LLVMModuleRef module, const char *path, Error *error);
+
+#endif

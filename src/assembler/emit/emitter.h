@@ -1,0 +1,164 @@
+// What the files of the emitter share. It follows the analyses and decides nothing about the
+// program; its choices are only between instruction sequences.
+//
+// In LLVM every value is an integer, or a vector of them with one element for each lane. A mask is
+// a scalar with one bit for each lane, and is never zero while a block's code runs. Lanes that are
+// switched off compute rubbish, so no operation may trap or be undefined on any input.
+#ifndef HEDDLE_ASSEMBLER_EMIT_EMITTER_H
+#define HEDDLE_ASSEMBLER_EMIT_EMITTER_H
+
+#include "assembler/analysis/address.h"
+#include "assembler/kernel.h"
+#include "assembler/machine.h"
+
+#include <llvm-c/Core.h>
+
+typedef LLVMValueRef Code;
+
+// A varying value is one vector; any other is the value of each segment's first lane.
+typedef struct Wide {
+    Code parts[MAX_SEGMENTS];
+} Wide;
+
+typedef struct Emitter {
+    Arena *arena;
+    const Machine *machine;
+    const Kernel *kernel;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef b;
+    LLVMBuilderRef prologue; // before the loop over gangs
+    LLVMTypeRef i8, i32, i64, pointer;
+
+    // Of the region being emitted.
+    const Lanes *lanes;
+    unsigned width;
+    Code function, block, shared, frame;
+    Code next_point; // a variable, in a kernel that is not scheduled
+    Wide *values;    // by value id
+    const IrValueList *users;
+    LIST(Code) buffers;
+    size_t buffers_in_use; // by the current operation
+    Code rows;             // for services
+    unsigned row_count;
+
+    // Of the code being emitted.
+    Code first_thread, mask;
+    bool is_full;  // every lane is on
+    bool is_alone; // the lanes that are off will never run again
+} Emitter;
+
+// llvm.c: short forms of LLVM's calls.
+LLVMTypeRef integer_type(Emitter *e, unsigned bits);
+// `element` in the form of `model`: a vector of its length, or a scalar.
+LLVMTypeRef type_like(LLVMTypeRef element, Code model);
+unsigned element_bits(Code code);
+Code constant_of(LLVMTypeRef type, uint64_t bits);
+Code constant_like(Code model, uint64_t bits);
+Code constant_vector(Emitter *e, unsigned bits, const uint64_t *elements, unsigned count);
+Code binary(Emitter *e, LLVMOpcode opcode, Code x, Code y);
+Code with_constant(Emitter *e, LLVMOpcode opcode, Code x, uint64_t y);
+Code compare(Emitter *e, LLVMIntPredicate predicate, Code x, Code y);
+Code compare_with(Emitter *e, LLVMIntPredicate predicate, Code x, uint64_t y);
+Code choose(Emitter *e, Code condition, Code if_true, Code if_false);
+// Either may be NULL, for true.
+Code both(Emitter *e, Code x, Code y);
+Code resize(Emitter *e, Code x, unsigned bits, bool is_signed);
+Code as_float(Emitter *e, Code x);
+Code as_bits(Emitter *e, Code x);
+// An overloaded intrinsic, with the types that select its form.
+Code intrinsic(Emitter *e, const char *name, LLVMTypeRef *types, unsigned type_count,
+               Code *operands, unsigned operand_count);
+// One that its first operand's type selects.
+Code simple_intrinsic(Emitter *e, const char *name, Code *operands, unsigned operand_count);
+Code splat(Emitter *e, Code scalar, unsigned count);
+Code extract(Emitter *e, Code vector, unsigned index);
+Code permute(Emitter *e, Code vector, const uint64_t *indices, unsigned count);
+Code slice(Emitter *e, Code vector, unsigned first, unsigned count);
+// Of vectors of one type. The result is padded to a power of two of them.
+Code concatenate(Emitter *e, const Code *vectors, unsigned count);
+Code byte_offset(Emitter *e, Code pointer, Code offset);
+Code byte_offset_by(Emitter *e, Code pointer, int64_t offset);
+// These assume no alignment.
+Code load(Emitter *e, LLVMTypeRef type, Code pointer);
+Code store(Emitter *e, Code value, Code pointer);
+Code new_variable(Emitter *e, LLVMTypeRef type);
+LLVMBasicBlockRef new_block(Emitter *e);
+void go_on_in(Emitter *e, LLVMBasicBlockRef block);
+void branch_likely(Emitter *e, Code condition, LLVMBasicBlockRef likely,
+                   LLVMBasicBlockRef unlikely);
+
+// value.c: values and masks in the form that an operation needs.
+Code scalar_of(Emitter *e, const IrValue *value, unsigned lane);
+Code vector_of(Emitter *e, const IrValue *value);
+// The lanes where a predicate is true, whether they are on or not.
+Code bits_of(Emitter *e, const IrValue *predicate);
+Code mask_bits(Emitter *e, Code predicates);
+// Predicates for the lanes of `mask`, to be used on elements of this many bits.
+Code mask_vector(Emitter *e, Code mask, unsigned bits);
+Code blend(Emitter *e, Code mask, Code if_on, Code if_off);
+// NULL if the mask is known to be full.
+Code test_full(Emitter *e);
+Code lowest_lane(Emitter *e, Code mask);
+Code highest_lane(Emitter *e, Code mask);
+
+// lane_loop.c: what must be done for one lane after another.
+typedef struct LaneLoop {
+    Code lane; // i64
+    Code remaining;
+    LLVMBasicBlockRef top;
+} LaneLoop;
+
+// Where a loop finds any lane's value.
+typedef struct LaneSource {
+    LLVMTypeRef type;
+    Code scalar, array, distances; // one of the first two, plus the third if it is there
+    unsigned segment;
+} LaneSource;
+
+// Room for one element of any type for each lane, until the current operation ends.
+Code take_buffer(Emitter *e);
+Code buffer_element(Emitter *e, Code buffer, LLVMTypeRef type, Code lane);
+LaneSource lane_source(Emitter *e, const IrValue *value);
+Code read_lane(Emitter *e, const LaneSource *source, Code lane);
+LaneLoop begin_lanes(Emitter *e, Code mask);
+void end_lanes(Emitter *e, LaneLoop loop);
+
+// pointer.c: the pointers that an Address stands for.
+typedef struct LanePointers {
+    const Address *address;
+    IrSpace space;
+    Code base; // the sum of the uniform terms
+    LaneSource sources[MAX_ADDRESS_TERMS];
+} LanePointers;
+
+// NULL if the address's pattern is certain.
+Code test_pattern(Emitter *e, const Address *address);
+// That of `lane`, which begins a segment.
+Code segment_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane);
+Code pointer_vector(Emitter *e, const Address *address, IrSpace space);
+LanePointers lane_pointers(Emitter *e, const Address *address, IrSpace space);
+Code lane_pointer(Emitter *e, const LanePointers *pointers, Code lane);
+// The segment's pointer, or a harmless one if all of its lanes are off.
+Code safe_segment_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane);
+// Whether all that lies near a private access may be touched, whichever lanes are on.
+bool stays_in_padding(const Emitter *e, const Address *address);
+
+// One file for each family of operations.
+Code emit_arithmetic(Emitter *e, const IrValue *value, const Code *operands);
+Code canonical_nan(Emitter *e, Code bits);
+void emit_load(Emitter *e, const IrValue *access);
+void emit_store(Emitter *e, const IrValue *access);
+void emit_atomic(Emitter *e, const IrValue *access);
+void emit_warp_operation(Emitter *e, const IrValue *value);
+void emit_service(Emitter *e, const IrValue *call);
+void emit_frame_operation(Emitter *e, const IrValue *value);
+// The gang's bits in an array that has one for each thread.
+Code gang_bits_pointer(Emitter *e, Code array);
+// Gives a tuple's parts their values.
+void define_parts(Emitter *e, const IrValue *tuple, const Code *elements);
+
+// control.c: the region's blocks, for one gang that starts with e->mask.
+void emit_gang(Emitter *e);
+
+#endif

@@ -1,0 +1,23 @@
+// The assembler from end to end: one kernel of a PTX module, for one block shape, to native code.
+#ifndef HEDDLE_ASSEMBLER_PIPELINE_H
+#define HEDDLE_ASSEMBLER_PIPELINE_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct Request {
+    const char *input, *kernel, *output;
+    uint32_t block_size[3]; // 0 for an extent that is read at run time
+    unsigned vector_bits;   // 0 for the CPU's
+    unsigned gang_width;    // 0 to choose for each region
+    bool verify;            // the IR, after every stage
+    const char *dump;       // stop behind this stage and describe its result, or NULL
+} Request;
+
+// The names of the stages, in order, separated by commas.
+const char *stage_names(Arena *arena);
+
+bool assemble(Arena *arena, const Request *request, Text *dump, Error *error);
+
+#endif

@@ -1,0 +1,40 @@
+// From one thread's program to regions: the passes that need the whole Kernel.
+#ifndef HEDDLE_ASSEMBLER_REGIONS_REGIONS_H
+#define HEDDLE_ASSEMBLER_REGIONS_REGIONS_H
+
+#include "assembler/kernel.h"
+
+// Lets other threads run in each loop that may be waiting for one of them.
+void add_yields(IrFunction *function);
+
+// Turns each wait that threads need not stop for into CONVERGE, and decides Kernel.scheduled.
+void plan_waits(Kernel *kernel);
+
+// Places local memory in the frame, and turns conversions of addresses into arithmetic.
+void lay_out_memory(Kernel *kernel);
+
+// What a thread needs when it resumes behind a wait.
+typedef struct Point {
+    IrValue *wait;
+    IrBlock *resume;
+    IrValueList saved, recomputed;
+} Point;
+
+typedef struct Slot {
+    uint64_t offset; // in the frame
+    bool common;     // one for the block, not one for each thread
+} Slot;
+
+typedef struct Carrying {
+    LIST(Point) points; // in the order of the regions that they begin, from the second
+    bool *recomputable; // by value id
+    Slot *slots;        // by value id, for saved values
+} Carrying;
+
+// Ends a block at each wait, and decides how each value gets across.
+Carrying plan_carrying(Kernel *kernel);
+
+// Fills Kernel.regions, with functions in SSA form.
+void split_regions(Kernel *kernel);
+
+#endif

@@ -1,0 +1,135 @@
+// Lanes in a loop normally finish it before any other lane or warp runs. That would hang a loop
+// that waits for another thread, such as a spin lock. A loop may be waiting if its exit depends on
+// an atomic or ordered read within it, and such a loop gets a wait on its back edge.
+#include "assembler/ir/edit.h"
+#include "assembler/ir/order.h"
+#include "assembler/passes/passes.h"
+#include "assembler/regions/regions.h"
+
+// A loop that reads other addresses in each turn is probably making progress by itself.
+enum { PATIENT_TURNS = 64, MAX_SEARCH_DEPTH = 8 };
+
+typedef struct Polling {
+    IrFunction *function;
+    const IrLoop *loop;
+    const IrLoop **depends; // by value id: this loop, if the value depends on a polling read
+    IrBlockList branches;   // that depend on one
+    bool has_fence, reads_one_address;
+} Polling;
+
+static bool is_computed_from(const IrValue *value, const IrValue *source, unsigned depth) {
+    if (value == source) return true;
+    if (depth == MAX_SEARCH_DEPTH || (value->op != IR_PHI && !ir_has(value->op, PURE)))
+        return false;
+    for (unsigned i = 0; i < value->operand_count; i++)
+        if (is_computed_from(value->operands[i], source, depth + 1)) return true;
+    return false;
+}
+
+static bool polls(const Polling *polling, const IrValue *value) {
+    if (value->op == IR_LOAD)
+        return value->access.order == IR_ORDERED ||
+               (polling->has_fence && value->access.space <= IR_SHARED);
+    if (value->op == IR_SERVICE) return value->immediate == SERVICE_CLOCK;
+    if (value->op != IR_ATOMIC) return false;
+    // A swap that retries with what it found fails only when another thread has succeeded.
+    return value->immediate != IR_ATOMIC_COMPARE_SWAP ||
+           !is_computed_from(value->operands[1], value, 0);
+}
+
+static bool depends_on_poll(Polling *polling, const IrValue *value) {
+    if (polls(polling, value)) {
+        const IrBlock *home = ir_is_access(value) ? value->operands[0]->block : value->block;
+        polling->reads_one_address |= !home || !ir_loop_contains(polling->loop, home);
+        return true;
+    }
+    for (unsigned i = 0; i < value->operand_count; i++)
+        if (polling->depends[value->operands[i]->id] == polling->loop) return true;
+    if (value->op != IR_PHI || ir_is_header(value->block)) return false;
+    LIST_EACH (branch, &polling->branches)
+        if ((*branch)->index < value->block->index &&
+            ir_dominates(value->block->dominator, *branch))
+            return true;
+    return false;
+}
+
+static void spread(Polling *polling) {
+    const IrLoop *loop = polling->loop;
+    IrBlock **blocks = polling->function->blocks.items;
+    for (uint32_t i = loop->header->index; i <= loop->last; i++)
+        EACH_VALUE (value, blocks[i]) polling->has_fence |= value->op == IR_FENCE;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = loop->header->index; i <= loop->last; i++) {
+            EACH_VALUE (value, blocks[i]) {
+                if (polling->depends[value->id] == loop || !depends_on_poll(polling, value))
+                    continue;
+                polling->depends[value->id] = loop;
+                if (value->op == IR_BRANCH)
+                    LIST_PUSH(polling->function->arena, &polling->branches, blocks[i]);
+                changed = true;
+            }
+        }
+    }
+}
+
+static bool exit_depends(const Polling *polling) {
+    const IrLoop *loop = polling->loop;
+    IrBlock **blocks = polling->function->blocks.items;
+    LIST_EACH (branch, &polling->branches) {
+        for (uint32_t i = (*branch)->index; i <= loop->last; i++) {
+            const IrBlock *block = blocks[i];
+            bool exits = false;
+            for (unsigned j = 0; j < block->successor_count; j++)
+                exits |= !ir_loop_contains(loop, block->successors[j]);
+            if (exits && (block == *branch || !ir_dominates(block, blocks[loop->last])))
+                return true;
+        }
+    }
+    return false;
+}
+
+typedef struct Yield {
+    IrBlock *preheader, *latch;
+    bool at_once;
+} Yield;
+
+static void insert_yield(IrFunction *function, Yield yield) {
+    IrBuilder b = ir_before(function, yield.latch->last);
+    if (yield.at_once) {
+        ir_wait(&b, WAIT_NONE, NULL, NULL);
+        return;
+    }
+    uint32_t turns = ir_new_register(function, IR_I32);
+    IrValue *zero = ir_constant(&b, IR_I32, 0);
+    IrBlock *pause = ir_new_block(function), *back = ir_split_block(function, yield.latch->last);
+    ir_remove(yield.latch->last);
+    yield.latch->successor_count = back->predecessors.count = 0;
+    b.before = NULL;
+    IrValue *count = ir_with(&b, IR_ADD, ir_get(&b, turns), 1);
+    ir_set(&b, turns, count);
+    ir_branch(&b, ir_with(&b, IR_EQ, count, PATIENT_TURNS), pause, back);
+    b.block = pause;
+    ir_wait(&b, WAIT_NONE, NULL, NULL);
+    ir_set(&b, turns, zero);
+    ir_jump(&b, back);
+    b = ir_before(function, yield.preheader->last);
+    ir_set(&b, turns, zero);
+}
+
+void add_yields(IrFunction *function) {
+    close_loops(function);
+    const IrLoop **depends = NEW_ARRAY(function->arena, const IrLoop *, function->value_count);
+    LIST(Yield) yields = {0};
+    EACH_BLOCK (block, function) {
+        if (!ir_is_header(block)) continue;
+        Polling polling = {.function = function, .loop = block->loop, .depends = depends};
+        spread(&polling);
+        if (exit_depends(&polling))
+            LIST_PUSH(function->arena, &yields,
+                      (Yield){block->dominator, function->blocks.items[block->loop->last],
+                              polling.reads_one_address});
+    }
+    LIST_EACH (yield, &yields) insert_yield(function, *yield);
+    if (yields.count) construct_ssa(function);
+}
