@@ -13,8 +13,10 @@
 enum { IMAGE_VERSION = 1, IMAGE_WRAPPER_MAGIC = 0x466243b1 };
 
 typedef enum ImageFlags {
-    // The PTX uses what another image defines, or defines what another uses. The runtime links all
-    // such images of the process when it first needs one.
+    // No device link has been run, so this image and others of the process may need each other.
+    // Two more NUL-terminated strings follow the PTX: the symbols that it needs, and those that it
+    // offers, each with a space after it. The runtime links an image with those that offer what it
+    // needs and those that need what it offers; most images need and serve no other.
     IMAGE_RELOCATABLE = 1,
 } ImageFlags;
 
