@@ -1,0 +1,58 @@
+// Operations that native code hands over because they are rare and have no vector form.
+#include "abi/arithmetic.h"
+
+#include "abi/kernel.h"
+
+#include <fenv.h>
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+NativeService service_arithmetic, service_exchange;
+
+// The operands are volatile so that the operation stays between the changes of rounding mode.
+static double compute(Arithmetic operation, const volatile double *x) {
+    switch (operation) {
+    case ARITHMETIC_ADD: return x[0] + x[1];
+    case ARITHMETIC_SUBTRACT: return x[0] - x[1];
+    case ARITHMETIC_MULTIPLY: return x[0] * x[1];
+    case ARITHMETIC_DIVIDE: return x[0] / x[1];
+    case ARITHMETIC_ROOT: return sqrt(x[0]);
+    default: return fma(x[0], x[1], x[2]);
+    }
+}
+
+void service_arithmetic(NativeBlock *block, uint32_t first_thread, uint32_t mask,
+                        uint64_t (*rows)[WARP_SIZE]) {
+    static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
+    (void)block, (void)first_thread;
+    if (!mask) return;
+    Arithmetic operation = rows[0][__builtin_ctz(mask)];
+    fesetround(modes[rows[1][__builtin_ctz(mask)]]);
+    for (; mask; mask &= mask - 1) {
+        int lane = __builtin_ctz(mask);
+        double x[3];
+        for (int i = 0; i < 3; i++) memcpy(&x[i], &rows[2 + i][lane], sizeof *x);
+        double result = compute(operation, x);
+        memcpy(&rows[0][lane], &result, sizeof result);
+    }
+    fesetround(FE_TONEAREST);
+}
+
+void service_exchange(NativeBlock *block, uint32_t first_thread, uint32_t mask,
+                      uint64_t (*rows)[WARP_SIZE]) {
+    (void)block, (void)first_thread;
+    for (; mask; mask &= mask - 1) {
+        int lane = __builtin_ctz(mask);
+        volatile uint64_t *place = (volatile uint64_t *)rows[0][lane];
+        uint64_t low = rows[2][lane], high = rows[3][lane];
+        // A failed comparison leaves the old value in `low` and `high`, for the next try.
+        for (bool is_done = false; !is_done; is_done |= rows[1][lane] != 0)
+            __asm__ volatile("lock cmpxchg16b (%3)"
+                             : "+a"(low), "+d"(high), "=@ccz"(is_done)
+                             : "r"(place), "b"(rows[4][lane]), "c"(rows[5][lane])
+                             : "memory");
+        rows[0][lane] = low;
+        rows[1][lane] = high;
+    }
+}
