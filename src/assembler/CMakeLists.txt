@@ -1,8 +1,3 @@
-file(GLOB lowering CONFIGURE_DEPENDS lower/*.c)
-if(NOT lowering)
-  return()
-endif()
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(heddle-assembler ${sources})
 set_target_properties(heddle-assembler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_ROOT}/libexec)

@@ -24,8 +24,8 @@ static const Stage STAGES[] = {
     {"yields", .on_function = add_yields},         {"waits", .on_kernel = plan_waits},
     {"memory", .on_kernel = lay_out_memory},       {"inductions", .on_function = split_inductions},
     {"nans", .on_function = defer_canonical_nans}, {"sink", .on_function = sink_values},
-    {"regions", .on_kernel = split_regions},       {"sink-restores", .on_function = sink_values},
-    {"close", .on_function = close_loops},
+    {"regions", .on_kernel = split_regions},       {"merge", .on_function = merge_accesses},
+    {"sink-restores", .on_function = sink_values}, {"close", .on_function = close_loops},
 };
 
 const char *stage_names(Arena *arena) {

@@ -26,6 +26,9 @@ void defer_canonical_nans(IrFunction *function);
 // Rewrites a phi of `base + uniform offset` values as `base + phi of offsets`.
 void split_inductions(IrFunction *function);
 
+// Joins a thread's accesses to adjacent fields, where its neighbour's lie further away.
+void merge_accesses(IrFunction *function);
+
 // Moves pure values and restores down to their uses.
 void sink_values(IrFunction *function);
 
