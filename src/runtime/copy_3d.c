@@ -163,8 +163,10 @@ static cudaError_t copy_2d(CopyEnd to, CopyEnd from, size_t width, size_t height
     if (width == 0 || height == 0) return cudaSuccess;
     to.height = from.height = height;
     TRY(copy_describe(to, from, (struct cudaExtent){width, height, 1}, kind, &described));
-    REQUIRE(!to.is_array || memory_types[kind].to != CU_MEMORYTYPE_HOST, cudaErrorInvalidMemcpyDirection);
-    REQUIRE(!from.is_array || memory_types[kind].from != CU_MEMORYTYPE_HOST, cudaErrorInvalidMemcpyDirection);
+    REQUIRE(!to.is_array || memory_types[kind].to != CU_MEMORYTYPE_HOST,
+            cudaErrorInvalidMemcpyDirection);
+    REQUIRE(!from.is_array || memory_types[kind].from != CU_MEMORYTYPE_HOST,
+            cudaErrorInvalidMemcpyDirection);
     return IN_ORDER(order, cuMemcpy3D, &described);
 }
 

@@ -170,14 +170,13 @@ cudaError_t cudaBindTexture2D(size_t *offset, const struct textureReference *ref
     return bind(reference, SYMBOL_TEXTURE, resource, before);
 }
 
-// An array has its own format, which the one given must match.
+// An array has its own format, which one that is given must match.
 static cudaError_t bind_array(const void *reference, SymbolKind kind, cudaArray_const_t array,
                               const struct cudaChannelFormatDesc *format,
                               struct cudaResourceDesc resource) {
     ArrayShape shape;
     TRY(array_shape(array, &shape));
-    REQUIRE(format && format->x == shape.format.x && format->y == shape.format.y &&
-                format->z == shape.format.z && format->f == shape.format.f,
+    REQUIRE(!format || memcmp(format, &shape.format, sizeof *format) == 0,
             cudaErrorInvalidChannelDescriptor);
     return bind(reference, kind, resource, 0);
 }

@@ -9,6 +9,7 @@
 #include "abi/image.h"
 #include "base/program.h"
 #include "base/table.h"
+#include "runtime/children.h"
 #include "runtime/image.h"
 #include "runtime/references.h"
 
@@ -92,11 +93,10 @@ static cudaError_t resolve(Symbol *symbol) {
     CUmodule module;
     symbol->resolved = false;
     TRY(image_module(symbol->object->image, &module));
-    symbol->kernel.module = module;
     Variable *variable = &symbol->variable;
     TRY(symbol->kind == SYMBOL_KERNEL
-            ? cuModuleGetFunction(&symbol->kernel.function, module, symbol->name)
-            : cuModuleGetGlobal(&variable->address, &variable->size, module, symbol->name));
+            ? (int)kernel_find(module, symbol->name, &symbol->kernel)
+            : (int)cuModuleGetGlobal(&variable->address, &variable->size, module, symbol->name));
     symbol->context = this_thread.context;
     symbol->resolved = true;
     return cudaSuccess;

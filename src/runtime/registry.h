@@ -16,6 +16,8 @@ typedef enum SymbolKind {
 typedef struct Kernel {
     CUfunction function;
     CUmodule module;
+    // It uses the device runtime, so it may launch others.
+    bool is_parent;
 } Kernel;
 
 typedef struct Variable {

@@ -17,6 +17,9 @@ extern "C++" {
 
 #ifdef __CUDACC__
 #include <heddle/device.h>
+
+#include "cuda_device_runtime_api.h"
+#include "heddle/runtime/references.h"
 #endif
 
 #endif

@@ -13,18 +13,25 @@
 #include "heddle/runtime/per_thread.h"
 #endif
 
+// Marks what relocatable device code may call as well.
+#ifdef __CUDACC_RDC__
+#define __HEDDLE_DEVICE_TOO __host__ __device__
+#else
+#define __HEDDLE_DEVICE_TOO
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
 // Errors and versions
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
-const char *cudaGetErrorName(cudaError_t error);
-const char *cudaGetErrorString(cudaError_t error);
+__HEDDLE_DEVICE_TOO cudaError_t cudaGetLastError(void);
+__HEDDLE_DEVICE_TOO cudaError_t cudaPeekAtLastError(void);
+__HEDDLE_DEVICE_TOO const char *cudaGetErrorName(cudaError_t error);
+__HEDDLE_DEVICE_TOO const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *version);
-cudaError_t cudaRuntimeGetVersion(int *version);
+__HEDDLE_DEVICE_TOO cudaError_t cudaRuntimeGetVersion(int *version);
 cudaError_t
 cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
                         enum cudaDriverEntryPointQueryResult *status __HEDDLE_DEFAULT(0));
@@ -34,8 +41,8 @@ cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned ver
                                  enum cudaDriverEntryPointQueryResult *status __HEDDLE_DEFAULT(0));
 
 // Devices
-cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *device);
+__HEDDLE_DEVICE_TOO cudaError_t cudaGetDeviceCount(int *count);
+__HEDDLE_DEVICE_TOO cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags);
 cudaError_t cudaSetValidDevices(int *devices, int count);
@@ -75,9 +82,9 @@ cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache preference);
 
 // Streams
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+__HEDDLE_DEVICE_TOO cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+__HEDDLE_DEVICE_TOO cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id);
@@ -89,8 +96,8 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID at
 cudaError_t cudaStreamCopyAttributes(cudaStream_t stream, cudaStream_t source);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
-                                unsigned flags __HEDDLE_DEFAULT(0));
+__HEDDLE_DEVICE_TOO cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                                    unsigned flags __HEDDLE_DEFAULT(0));
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
                                   unsigned flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data);
@@ -100,9 +107,10 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
 
 // Events
 cudaError_t cudaEventCreate(cudaEvent_t *event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream __HEDDLE_DEFAULT(0));
+__HEDDLE_DEVICE_TOO cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+__HEDDLE_DEVICE_TOO cudaError_t cudaEventDestroy(cudaEvent_t event);
+__HEDDLE_DEVICE_TOO cudaError_t cudaEventRecord(cudaEvent_t event,
+                                                cudaStream_t stream __HEDDLE_DEFAULT(0));
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream __HEDDLE_DEFAULT(0),
                                      unsigned flags __HEDDLE_DEFAULT(0));
 cudaError_t cudaEventQuery(cudaEvent_t event);
@@ -142,12 +150,12 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedSize __
                                      cudaStream_t stream __HEDDLE_DEFAULT(0));
 
 // Allocation
-cudaError_t cudaMalloc(void **pointer, size_t size);
+__HEDDLE_DEVICE_TOO cudaError_t cudaMalloc(void **pointer, size_t size);
 cudaError_t cudaMallocManaged(void **pointer, size_t size,
                               unsigned flags __HEDDLE_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitched, struct cudaExtent extent);
-cudaError_t cudaFree(void *pointer);
+__HEDDLE_DEVICE_TOO cudaError_t cudaFree(void *pointer);
 cudaError_t cudaMallocHost(void **pointer, size_t size);
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags);
 cudaError_t cudaFreeHost(void *pointer);
@@ -197,8 +205,9 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool);
 
 // Copies and fills
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-                            cudaStream_t stream __HEDDLE_DEFAULT(0));
+__HEDDLE_DEVICE_TOO cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size,
+                                                enum cudaMemcpyKind kind,
+                                                cudaStream_t stream __HEDDLE_DEFAULT(0));
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t size);
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
                                 size_t size, cudaStream_t stream __HEDDLE_DEFAULT(0));
@@ -214,8 +223,8 @@ cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy);
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy,
                                   cudaStream_t stream __HEDDLE_DEFAULT(0));
 cudaError_t cudaMemset(void *to, int value, size_t size);
-cudaError_t cudaMemsetAsync(void *to, int value, size_t size,
-                            cudaStream_t stream __HEDDLE_DEFAULT(0));
+__HEDDLE_DEVICE_TOO cudaError_t cudaMemsetAsync(void *to, int value, size_t size,
+                                                cudaStream_t stream __HEDDLE_DEFAULT(0));
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height);
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream __HEDDLE_DEFAULT(0));

@@ -13,7 +13,7 @@ inline cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaMemPool_t po
                                    cudaStream_t stream) {
     return cudaMallocFromPoolAsync(pointer, size, pool, stream);
 }
-template <class __T> inline cudaError_t cudaMalloc(__T **pointer, size_t size) {
+template <class __T> inline __HEDDLE_DEVICE_TOO cudaError_t cudaMalloc(__T **pointer, size_t size) {
     return ::cudaMalloc((void **)pointer, size);
 }
 template <class __T>
