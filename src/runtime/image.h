@@ -13,6 +13,6 @@ Image *image_retain(Image **list, const void *bytes);
 void image_release(Image **list, Image *image);
 
 // The image's module in the current context, loaded on first use.
-cudaError_t image_module(Image *image, CUmodule *module);
+cudaError_t image_module(Image *list, Image *image, CUmodule *module);
 
 #endif

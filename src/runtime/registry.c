@@ -67,7 +67,7 @@ static _Thread_local struct RecentKernel {
 static void drop_index(void) {
     arena_free(&registry.index_arena);
     registry.index = (Table){0};
-    EACH_OBJECT(object) object->indexed = false;
+    EACH_OBJECT (object) object->indexed = false;
 }
 
 static void index_object(Object *object) {
@@ -84,7 +84,8 @@ static cudaError_t complete_index(void) {
     jmp_buf exhausted;
     registry.index_arena.on_exhausted = &exhausted;
     if (setjmp(exhausted)) return outcome(cudaErrorMemoryAllocation);
-    EACH_OBJECT(object) if (object->complete && !object->indexed) index_object(object);
+    EACH_OBJECT (object)
+        if (object->complete && !object->indexed) index_object(object);
     return registry.out_of_memory ? outcome(cudaErrorMemoryAllocation) : cudaSuccess;
 }
 
@@ -92,7 +93,7 @@ static cudaError_t resolve(Symbol *symbol) {
     if (symbol->resolved && symbol->context == this_thread.context) return cudaSuccess;
     CUmodule module;
     symbol->resolved = false;
-    TRY(image_module(symbol->object->image, &module));
+    TRY(image_module(registry.images, symbol->object->image, &module));
     Variable *variable = &symbol->variable;
     TRY(symbol->kind == SYMBOL_KERNEL
             ? (int)kernel_find(module, symbol->name, &symbol->kernel)
@@ -154,7 +155,7 @@ cudaError_t registry_variable(const void *host, SymbolKind kind, Variable *varia
 const void *registry_stub(CUfunction function) {
     const void *stub = NULL;
     pthread_mutex_lock(&registry.lock);
-    EACH_OBJECT(object) {
+    EACH_OBJECT (object) {
         LIST_EACH (symbol, &object->symbols)
             if (symbol->resolved && symbol->kernel.function == function) stub = symbol->host;
     }
@@ -177,7 +178,8 @@ static cudaError_t place_managed(Object *object) {
 cudaError_t registry_place_managed(void) {
     cudaError_t error = cudaSuccess;
     pthread_mutex_lock(&registry.lock);
-    EACH_OBJECT(object) if (!error) error = place_managed(object);
+    EACH_OBJECT (object)
+        if (!error) error = place_managed(object);
     pthread_mutex_unlock(&registry.lock);
     return error;
 }
