@@ -1,7 +1,5 @@
 #include "assembler/analysis/limit.h"
 
-#include "assembler/ir/order.h"
-
 enum { MAX_DEPTH = 6 };
 
 static bool may_differ(const IrValue *value, unsigned depth) {
@@ -11,33 +9,41 @@ static bool may_differ(const IrValue *value, unsigned depth) {
     return false;
 }
 
-// What is left for the block as a whole, by any one of its gangs.
-static bool is_common_effect(const IrValue *value) {
-    return value->op == IR_SAVE_COMMON || value->op == IR_ARRIVE || value == value->block->last;
+// What is left for the block as a whole is left by any one of its gangs.
+static bool has_own_work(const IrBlock *block) {
+    EACH_VALUE (value, block)
+        if (ir_has(value->op, EFFECT) && value->op != IR_SAVE_COMMON && value->op != IR_ARRIVE &&
+            value != block->last)
+            return true;
+    return false;
 }
 
-static bool has_all_effects(const IrFunction *function, const IrBlock *guarded) {
-    if (guarded->predecessors.count != 1) return false;
-    EACH_BLOCK (block, function) {
-        if (ir_dominates(guarded, block)) continue;
-        EACH_VALUE (value, block)
-            if (ir_has(value->op, EFFECT) && !is_common_effect(value)) return false;
-    }
-    return true;
-}
-
-ThreadLimit find_thread_limit(const IrFunction *function) {
-    const IrBlock *entry = function->blocks.items[0];
-    const IrValue *test = entry->last->op == IR_BRANCH ? entry->last->operands[0] : NULL;
-    if (!test || test->op < IR_EQ || test->op > IR_SLE) return (ThreadLimit){0};
+// The successor that only threads below a limit take, or NULL.
+static const IrBlock *limited_arm(const IrBlock *block) {
+    const IrValue *test = block->last->operands[0];
+    if (test->op < IR_EQ || test->op > IR_SLE) return NULL;
     unsigned side = test->operands[1]->op == IR_THREAD;
     const IrValue *limit = test->operands[!side];
     bool equality = test->op == IR_EQ || test->op == IR_NE;
-    unsigned busy_arm = equality ? test->op == IR_NE : side;
     if (test->operands[side]->op != IR_THREAD || may_differ(limit, 0) ||
-        !has_all_effects(function, entry->successors[busy_arm]))
-        return (ThreadLimit){0};
-    bool strict = test->op == IR_ULT || test->op == IR_SLT;
-    return (ThreadLimit){limit, test->op == IR_SLT || test->op == IR_SLE,
-                         !equality && strict != side};
+        (equality && !ir_is_constant(limit, 0)))
+        return NULL;
+    const IrBlock *arm = block->successors[equality ? test->op == IR_NE : side];
+    return arm->predecessors.count == 1 ? arm : NULL;
+}
+
+const bool *find_limited_blocks(const IrFunction *function) {
+    bool *limited = NEW_ARRAY(function->arena, bool, function->blocks.count);
+    bool *behind_limit = NEW_ARRAY(function->arena, bool, function->blocks.count);
+    EACH_BLOCK (block, function) {
+        behind_limit[block->index] =
+            limited[block->index] || (block->dominator && behind_limit[block->dominator->index]);
+        if (behind_limit[block->index]) continue;
+        if (block->loop || has_own_work(block)) return NULL;
+        if (block->last->op != IR_BRANCH || !may_differ(block->last->operands[0], 0)) continue;
+        const IrBlock *arm = limited_arm(block);
+        if (!arm) return NULL;
+        limited[arm->index] = true;
+    }
+    return limited;
 }

@@ -140,6 +140,11 @@ static void emit_block(Control *c, const IrBlock *block) {
                         c->entries[flow->waiting.items[0]]);
         go_on_in(e, body);
     }
+    if (e->limited && e->limited[block->index]) {
+        Code last_lane_works = compare_with(e, LLVMIntSLT, e->mask, 0);
+        Code known = load(e, LLVMTypeOf(last_lane_works), e->later_gangs_work);
+        store(e, binary(e, LLVMOr, known, last_lane_works), e->later_gangs_work);
+    }
     for (const IrValue *value = block->first; value != block->last; value = value->next)
         emit_value(e, value);
     emit_terminator(c, block);

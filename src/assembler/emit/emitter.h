@@ -37,6 +37,8 @@ typedef struct Emitter {
     Code next_point; // a variable, in a kernel that is not scheduled
     Wide *values;    // by value id
     const IrValueList *users;
+    const bool *limited;   // see analysis/limit.h
+    Code later_gangs_work; // a variable, if that is not NULL
     LIST(Code) buffers;
     size_t buffers_in_use; // by the current operation
     Code rows;             // for services
@@ -82,6 +84,8 @@ Code byte_offset_by(Emitter *e, Code pointer, int64_t offset);
 // These assume no alignment.
 Code load(Emitter *e, LLVMTypeRef type, Code pointer);
 Code store(Emitter *e, Code value, Code pointer);
+// Writes back what was there in the lanes that are off.
+void store_blended(Emitter *e, Code predicates, Code vector, Code pointer);
 Code new_variable(Emitter *e, LLVMTypeRef type);
 LLVMBasicBlockRef new_block(Emitter *e);
 void go_on_in(Emitter *e, LLVMBasicBlockRef block);

@@ -18,8 +18,10 @@ static void save(Emitter *e, uint64_t offset, const IrValue *value) {
     unsigned bits = stored_bits(value->type);
     Code pointer = row_pointer(e, offset, bits),
          vector = resize(e, vector_of(e, value), bits, true);
-    if (!e->is_alone) vector = blend(e, e->mask, vector, load(e, LLVMTypeOf(vector), pointer));
-    store(e, vector, pointer);
+    if (e->is_alone)
+        store(e, vector, pointer);
+    else
+        store_blended(e, mask_vector(e, e->mask, bits), vector, pointer);
 }
 
 static Code restore(Emitter *e, const IrValue *value) {

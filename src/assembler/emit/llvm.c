@@ -159,6 +159,14 @@ Code store(Emitter *e, Code value, Code pointer) {
     return instruction;
 }
 
+// Marking the load volatile keeps LLVM from making this a masked store, which some CPUs take
+// dozens of cycles for.
+void store_blended(Emitter *e, Code predicates, Code vector, Code pointer) {
+    Code old = load(e, LLVMTypeOf(vector), pointer);
+    LLVMSetVolatile(old, !e->machine->has_masks);
+    store(e, choose(e, predicates, vector, old), pointer);
+}
+
 Code new_variable(Emitter *e, LLVMTypeRef type) { return LLVMBuildAlloca(e->prologue, type, ""); }
 
 LLVMBasicBlockRef new_block(Emitter *e) {

@@ -77,17 +77,6 @@ static bool find_gang_mask(Emitter *e, bool is_entry, Code thread_count) {
     return from_memory;
 }
 
-// The index of the last thread that has work in this region, as a signed 64-bit number.
-static Code last_busy_thread(Emitter *e, const IrFunction *function, Code thread_count) {
-    Code last = with_constant(e, LLVMAdd, resize(e, thread_count, 64, false), -1);
-    if (e->kernel->scheduled || e->kernel->thins) return last;
-    ThreadLimit limit = find_thread_limit(function);
-    if (!limit.value) return last;
-    Code bound = resize(e, scalar_of(e, limit.value, 0), 64, limit.is_signed);
-    return simple_intrinsic(e, "llvm.smin",
-                            (Code[]){last, with_constant(e, LLVMAdd, bound, -limit.is_strict)}, 2);
-}
-
 // The function returns the region that comes next, or 0 when the block is done.
 static Code emit_region(Emitter *e, size_t index) {
     const Region *region = &e->kernel->regions.items[index];
@@ -115,14 +104,21 @@ static Code emit_region(Emitter *e, size_t index) {
         LLVMBuildCondBr(e->b, compare_with(e, LLVMIntNE, e->mask, 0), body, bottom);
         go_on_in(e, body);
     }
+    bool all_live = !e->kernel->scheduled && !e->kernel->thins;
+    e->limited = all_live ? find_limited_blocks(region->function) : NULL;
+    if (e->limited) {
+        e->later_gangs_work = new_variable(e, integer_type(e, 1));
+        store(e, constant_of(integer_type(e, 1), false), e->later_gangs_work);
+    }
     emit_gang(e);
 
     go_on_in(e, bottom);
     Code following = LLVMBuildNUWAdd(e->b, e->first_thread, constant_of(e->i32, e->width), "");
     LLVMAddIncoming(e->first_thread, (Code[]){zero, following},
                     (LLVMBasicBlockRef[]){start, bottom}, 2);
-    Code last = last_busy_thread(e, region->function, thread_count);
-    LLVMBuildCondBr(e->b, compare(e, LLVMIntSLE, resize(e, following, 64, false), last), top, done);
+    Code goes_on = compare(e, LLVMIntULT, following, thread_count);
+    if (e->limited) goes_on = both(e, goes_on, load(e, LLVMTypeOf(goes_on), e->later_gangs_work));
+    LLVMBuildCondBr(e->b, goes_on, top, done);
     go_on_in(e, done);
     LLVMBuildRet(e->b, load(e, e->i32, e->next_point));
     return e->function;

@@ -69,7 +69,7 @@ static void store_masked(Emitter *e, const Store *s) {
             intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(part), e->pointer}, 2,
                       (Code[]){part, pointer, on}, 3);
         else
-            store(e, choose(e, on, part, load(e, LLVMTypeOf(part), pointer)), pointer);
+            store_blended(e, on, part, pointer);
     }
 }
 

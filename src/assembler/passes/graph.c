@@ -67,7 +67,7 @@ static bool flatten_branch(IrFunction *function, IrBlock *block) {
     for (unsigned i = 0; i < 2; i++) {
         IrBlock *arm = block->successors[i];
         sources[i] = is_light_arm(arm) ? arm : block;
-        targets[i] = sources[i] == arm ? arm->successors[0] : arm;
+        targets[i] = sources[i] == block ? arm : arm->successors[0];
     }
     IrBlock *merge = targets[0];
     if (merge != targets[1] || merge->index <= block->index) return false;
