@@ -217,7 +217,9 @@ static bool pure_rule(Trial *trial, const IrValue *value) {
     else if (value->op == IR_TRUNC)
         found = apply(trial, IR_TRUNC, value, 64, known_bits(trial, x));
     else if (value->op == IR_ZEXT || value->op == IR_SEXT)
-        found = x->type != IR_I1 && unwrap(trial, x);
+        // Shorter segments would serve an address worse than its test for a wrap does.
+        found =
+            x->type != IR_I1 && trial->segment == shape_of(lanes, x)->segment && unwrap(trial, x);
     else
         found = value->operand_count == 2 && binary_rule(trial, value, x, value->operands[1]);
     return found || (all_flat && be_flat(trial, ir_trailing_zeros(value->possible)));

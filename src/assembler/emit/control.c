@@ -53,6 +53,7 @@ static void emit_value(Emitter *e, const IrValue *value) {
     case IR_STORE: emit_store(e, value); break;
     case IR_ATOMIC: emit_atomic(e, value); break;
     case IR_FENCE: LLVMBuildFence(e->b, LLVMAtomicOrderingSequentiallyConsistent, false, ""); break;
+    case IR_FAULT_IF: emit_fault_if(e, value); break;
     case IR_SERVICE: emit_service(e, value); break;
     default:
         if (ir_has(value->op, PURE))

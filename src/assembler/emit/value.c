@@ -1,5 +1,7 @@
 #include "assembler/emit/emitter.h"
 
+enum { MAX_LOGIC_DEPTH = 4 };
+
 static Code load_leaf(Emitter *e, const IrValue *leaf) {
     Code base = e->block;
     uint64_t offset = leaf->immediate;
@@ -62,12 +64,14 @@ static Code lanes_below(Emitter *e, Code counter, Code limit, unsigned length) {
     count = simple_intrinsic(e, "llvm.smax", (Code[]){count, constant_like(count, 0)}, 2);
     count = simple_intrinsic(e, "llvm.smin", (Code[]){count, constant_like(count, length)}, 2);
     Code below = with_constant(e, LLVMAdd, binary(e, LLVMShl, constant_like(count, 1), count), -1);
+    if (length == 64)
+        below = choose(e, compare_with(e, LLVMIntEQ, count, 64), constant_like(below, -1), below);
     return resize(e, below, e->width, false);
 }
 
 static bool counts_lanes(const Emitter *e, const IrValue *value) {
     const Shape *shape = shape_of(e->lanes, value);
-    if (shape->segment != e->width || value->type != IR_I32 || e->width > WARP_SIZE) return false;
+    if (shape->segment != e->width || value->type != IR_I32) return false;
     for (unsigned lane = 1; lane < e->width; lane++)
         if (lane_distance(e->lanes, value, 0, lane) != lane) return false;
     // It must not wrap within the gang.
@@ -75,21 +79,35 @@ static bool counts_lanes(const Emitter *e, const IrValue *value) {
            (1ull << shape->known >= e->width && !(shape->pattern[0] % e->width));
 }
 
-// A test of the thread index against a limit needs no vectors. Returns NULL for any other.
-static Code bits_of_bound(Emitter *e, const IrValue *predicate) {
+// Which operand counts lanes, if the predicate compares such a counter with a limit; else -1.
+static int counter_side(const Emitter *e, const IrValue *predicate) {
+    for (int side = 0; predicate->op >= IR_ULT && predicate->op <= IR_SLE && side < 2; side++)
+        if (is_uniform(e->lanes, predicate->operands[!side]) &&
+            counts_lanes(e, predicate->operands[side]))
+            return side;
+    return -1;
+}
+
+static Code bits_of_bound(Emitter *e, const IrValue *predicate, int side) {
     IrOp op = predicate->op;
-    if (op != IR_ULT && op != IR_ULE && op != IR_SLT && op != IR_SLE) return NULL;
     bool is_signed = op == IR_SLT || op == IR_SLE, strict = op == IR_ULT || op == IR_SLT;
-    for (unsigned side = 0; side < 2; side++) {
-        const IrValue *counter = predicate->operands[side], *limit = predicate->operands[!side];
-        if (!is_uniform(e->lanes, limit) || !counts_lanes(e, counter)) continue;
-        Code end = with_constant(e, LLVMAdd, resize(e, scalar_of(e, limit, 0), 64, is_signed),
-                                 strict == side);
-        Code below =
-            lanes_below(e, resize(e, scalar_of(e, counter, 0), 64, is_signed), end, e->width);
-        return side ? LLVMBuildNot(e->b, below, "") : below;
+    Code counter = resize(e, scalar_of(e, predicate->operands[side], 0), 64, is_signed);
+    Code limit = resize(e, scalar_of(e, predicate->operands[!side], 0), 64, is_signed);
+    Code below =
+        lanes_below(e, counter, with_constant(e, LLVMAdd, limit, strict == side), e->width);
+    return side ? LLVMBuildNot(e->b, below, "") : below;
+}
+
+// Whether the predicate combines others of which some need no vectors.
+static bool is_scalar_logic(const Emitter *e, const IrValue *predicate, unsigned depth) {
+    if (predicate->op < IR_AND || predicate->op > IR_XOR || depth == MAX_LOGIC_DEPTH) return false;
+    for (unsigned i = 0; i < 2; i++) {
+        const IrValue *operand = predicate->operands[i];
+        if (!is_varying(e->lanes, operand) || counter_side(e, operand) >= 0 ||
+            is_scalar_logic(e, operand, depth + 1))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 Code bits_of(Emitter *e, const IrValue *predicate) {
@@ -110,8 +128,15 @@ Code bits_of(Emitter *e, const IrValue *predicate) {
         }
         return bits;
     }
-    Code bound = bits_of_bound(e, predicate);
-    return bound ? bound : mask_bits(e, vector_of(e, predicate));
+    if (is_scalar_logic(e, predicate, 0)) {
+        LLVMOpcode opcode = predicate->op == IR_AND  ? LLVMAnd
+                            : predicate->op == IR_OR ? LLVMOr
+                                                     : LLVMXor;
+        return binary(e, opcode, bits_of(e, predicate->operands[0]),
+                      bits_of(e, predicate->operands[1]));
+    }
+    int side = counter_side(e, predicate);
+    return side >= 0 ? bits_of_bound(e, predicate, side) : mask_bits(e, vector_of(e, predicate));
 }
 
 Code mask_vector(Emitter *e, Code mask, unsigned bits) {

@@ -1,4 +1,4 @@
-// Operations between the lanes of a warp, and calls to the driver. The gang is a warp here.
+// Operations between the lanes of a warp. The gang is a warp here.
 #include "assembler/emit/emitter.h"
 
 static Code shuffle(Emitter *e, const IrValue *value) {
@@ -75,36 +75,4 @@ void emit_warp_operation(Emitter *e, const IrValue *value) {
         break;
     default: break; // CONVERGE has done its work by fixing the width.
     }
-}
-
-static void call_service(Emitter *e, NativeServiceId id, Code mask, Code rows) {
-    LLVMTypeRef parameters[] = {e->pointer, e->i32, e->i32, e->pointer};
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->context), parameters, 4, false);
-    Code table = load(e, e->pointer, byte_offset_by(e, e->block, offsetof(NativeBlock, services)));
-    Code service = load(e, e->pointer, byte_offset_by(e, table, id * sizeof(NativeService *)));
-    LLVMBuildCall2(e->b, type, service, (Code[]){e->block, e->first_thread, mask, rows}, 4, "");
-}
-
-static Code take_rows(Emitter *e, unsigned count) {
-    if (count > e->row_count) {
-        e->rows = new_variable(e, LLVMArrayType2(e->i64, count * WARP_SIZE));
-        e->row_count = count;
-    }
-    return e->rows;
-}
-
-void emit_service(Emitter *e, const IrValue *call) {
-    const int64_t row_size = sizeof(uint64_t[WARP_SIZE]);
-    unsigned result_count = call->access.count;
-    Code rows =
-        take_rows(e, 1 + (call->operand_count > result_count ? call->operand_count : result_count));
-    for (unsigned i = 0; i < call->operand_count; i++)
-        store(e, resize(e, vector_of(e, call->operands[i]), 64, false),
-              byte_offset_by(e, rows, i * row_size));
-    call_service(e, call->immediate, e->mask, rows);
-    Code *results = NEW_ARRAY(e->arena, Code, result_count);
-    for (unsigned i = 0; i < result_count; i++)
-        results[i] =
-            load(e, LLVMVectorType(e->i64, WARP_SIZE), byte_offset_by(e, rows, i * row_size));
-    define_parts(e, call, results);
 }

@@ -3,7 +3,7 @@
 // operations on numbers that cannot be negative are unsigned.
 #include "assembler/ir/fold.h"
 
-enum { MAX_PURE_OPERANDS = 3 };
+enum { MAX_PURE_OPERANDS = 3, SMALL_MASK = 32 };
 
 static bool is_power_of_two(uint64_t bits) { return bits && !(bits & (bits - 1)); }
 
@@ -19,6 +19,10 @@ static IrValue *only_bits(IrValue *x, uint64_t wanted) {
         for (unsigned side = 0; side < 2; side++)
             if (!(x->operands[side]->possible & wanted))
                 return only_bits(x->operands[!side], wanted);
+    // An addend has no effect below its lowest bit.
+    for (unsigned side = 0; x->op == IR_ADD && side < 2; side++)
+        if (wanted <= ir_low_bits(ir_trailing_zeros(x->operands[side]->possible)))
+            return only_bits(x->operands[!side], wanted);
     if (is_by_constant(x, IR_AND) && !(wanted & ~constant_of(x)))
         return only_bits(x->operands[0], wanted);
     return x;
@@ -76,6 +80,11 @@ static IrValue *fold_mask(IrBuilder *b, IrValue *x, uint64_t c) {
     if (!(x->possible & ~c)) return x;
     IrValue *simpler = only_bits(x, c);
     if (simpler != x) return ir_with(b, IR_AND, simpler, c);
+    if (x->op == IR_ADD && c < SMALL_MASK && is_power_of_two(c + 1)) {
+        IrValue *left = only_bits(x->operands[0], c), *right = only_bits(x->operands[1], c);
+        if (left != x->operands[0] || right != x->operands[1])
+            return ir_with(b, IR_AND, ir_binary(b, IR_ADD, left, right), c);
+    }
     if (x->type == IR_I64 && c == UINT32_MAX)
         return ir_convert(b, IR_ZEXT, IR_I64, ir_convert(b, IR_TRUNC, IR_I32, x));
     return NULL;

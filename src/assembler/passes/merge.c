@@ -113,8 +113,7 @@ static void join(IrFunction *function, Member *leader, Group run, unsigned field
 static MemberList list_members(Arena *arena, const Lanes *lanes, IrBlock *block) {
     MemberList members = {0};
     EACH_VALUE (value, block) {
-        bool orders =
-            ir_has(value->op, EFFECT) && value->op != IR_SAVE && value->op != IR_SAVE_COMMON;
+        bool orders = value->op == IR_FENCE || value->op == IR_SERVICE || value->op == IR_CONVERGE;
         if (!ir_is_access(value) && !orders) continue;
         Member member = {.access = value};
         if (ir_is_access(value)) {

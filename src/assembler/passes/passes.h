@@ -20,6 +20,9 @@ bool tidy_graph(IrFunction *function);
 // Turns local objects that are only accessed at constant offsets into values.
 void promote_objects(IrFunction *function);
 
+// Makes an access that is not aligned to its size a fault.
+void check_alignment(IrFunction *function);
+
 // Moves FCANONICAL out of loops and merges, to where the bits of a NaN can be seen.
 void defer_canonical_nans(IrFunction *function);
 

@@ -46,6 +46,12 @@ static bool simplify_value(IrFunction *function, Arena *scratch, Table *numbers,
     for (unsigned i = 0; i < value->operand_count; i++)
         value->operands[i] = ir_resolve(value->operands[i]);
     if (ir_is_access(value)) return simplify_access(function, value);
+    if (value->op == IR_FAULT_IF) {
+        bool idle =
+            ir_is_constant(value->operands[0], false) || number_value(scratch, numbers, value);
+        if (idle) ir_remove(value);
+        return idle;
+    }
     if (!ir_has(value->op, PURE)) return false;
 
     IrBuilder b = ir_before(function, value);

@@ -1,0 +1,49 @@
+// Calls to the driver.
+#include "assembler/emit/emitter.h"
+
+static void call_service(Emitter *e, NativeServiceId id, Code first_thread, Code mask, Code rows) {
+    LLVMTypeRef parameters[] = {e->pointer, e->i32, e->i32, e->pointer};
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->context), parameters, 4, false);
+    Code table = load(e, e->pointer, byte_offset_by(e, e->block, offsetof(NativeBlock, services)));
+    Code service = load(e, e->pointer, byte_offset_by(e, table, id * sizeof(NativeService *)));
+    LLVMBuildCall2(e->b, type, service, (Code[]){e->block, first_thread, mask, rows}, 4, "");
+}
+
+static Code take_rows(Emitter *e, unsigned count) {
+    if (count > e->row_count) {
+        e->rows = new_variable(e, LLVMArrayType2(e->i64, count * WARP_SIZE));
+        e->row_count = count;
+    }
+    return e->rows;
+}
+
+void emit_service(Emitter *e, const IrValue *call) {
+    const int64_t row_size = sizeof(uint64_t[WARP_SIZE]);
+    unsigned result_count = call->access.count;
+    Code rows =
+        take_rows(e, 1 + (call->operand_count > result_count ? call->operand_count : result_count));
+    for (unsigned i = 0; i < call->operand_count; i++)
+        store(e, resize(e, vector_of(e, call->operands[i]), 64, false),
+              byte_offset_by(e, rows, i * row_size));
+    call_service(e, call->immediate, e->first_thread, e->mask, rows);
+    Code *results = NEW_ARRAY(e->arena, Code, result_count);
+    for (unsigned i = 0; i < result_count; i++)
+        results[i] =
+            load(e, LLVMVectorType(e->i64, WARP_SIZE), byte_offset_by(e, rows, i * row_size));
+    define_parts(e, call, results);
+}
+
+void emit_fault_if(Emitter *e, const IrValue *value) {
+    const IrValue *wrong = value->operands[0];
+    Code fine = is_uniform(e->lanes, wrong)
+                    ? LLVMBuildNot(e->b, scalar_of(e, wrong, 0), "")
+                    : compare_with(e, LLVMIntEQ, binary(e, LLVMAnd, bits_of(e, wrong), e->mask), 0);
+    LLVMBasicBlockRef goes_on = new_block(e), faults = new_block(e);
+    branch_likely(e, fine, goes_on, faults);
+    go_on_in(e, faults);
+    Code rows = take_rows(e, 1);
+    store(e, constant_of(e->i64, value->immediate), rows);
+    call_service(e, SERVICE_FAULT, constant_of(e->i32, 0), constant_of(e->i32, 1), rows);
+    LLVMBuildUnreachable(e->b);
+    go_on_in(e, goes_on);
+}
