@@ -1,0 +1,247 @@
+// LLVM fuses a multiplication and an addition only if both carry the `contract` flag, and writes
+// `.rn` on all that remain, because the target machine here does not allow fusion at large. So the
+// GPU's assembler and ours have no choice left, and give the same bits.
+#include "compiler/clang/device.h"
+
+#include "abi/image.h"
+#include "compiler/clang/frontend.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+enum { SHARED_ADDRESS_SPACE = 3, OLDEST_ARCHITECTURE = 50 };
+
+static void mark_managed(LLVMModuleRef module, LLVMValueRef variable) {
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMMetadataRef fields[] = {
+        LLVMValueAsMetadata(variable),
+        LLVMMDStringInContext2(context, "managed", strlen("managed")),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), 1, false)),
+    };
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, fields, COUNT_OF(fields));
+    LLVMAddNamedMetadataOperand(module, "nvvm.annotations", LLVMMetadataAsValue(context, node));
+}
+
+static void allow_approximation(LLVMValueRef instruction) {
+    LLVMSetFastMathFlags(instruction, LLVMGetFastMathFlags(instruction) | LLVMFastMathApproxFunc);
+}
+
+// div.full is within two units in the last place over the whole range, and div.approx is not.
+static void relax_division(LLVMModuleRef module, LLVMValueRef division) {
+    static const char name[] = "llvm.nvvm.div.full";
+    LLVMValueRef operands[] = {LLVMGetOperand(division, 0), LLVMGetOperand(division, 1)};
+    LLVMValueRef intrinsic =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    LLVMPositionBuilderBefore(builder, division);
+    LLVMReplaceAllUsesWith(division, LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic),
+                                                    intrinsic, operands, 2, ""));
+    LLVMInstructionEraseFromParent(division);
+    LLVMDisposeBuilder(builder);
+}
+
+// Each instruction is marked, so that files with different options can be linked.
+static void relax_math(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings) {
+    ValueList instructions = module_instructions(arena, module);
+    LIST_EACH (each, &instructions) {
+        if (LLVMGetTypeKind(LLVMTypeOf(*each)) != LLVMFloatTypeKind) continue;
+        if (LLVMGetInstructionOpcode(*each) == LLVMFDiv) {
+            if (settings->approximates_division)
+                allow_approximation(*each);
+            else if (settings->relaxes_division)
+                relax_division(module, *each);
+        } else if (settings->approximates_roots && LLVMIsACallInst(*each) &&
+                   string_equals(value_name(LLVMGetCalledValue(*each)), "llvm.sqrt.f32")) {
+            allow_approximation(*each);
+        }
+    }
+}
+
+// A template with no operands reaches PTX as it is written, and mend_assembly may have doubled a
+// percent sign in it. PTX has no use for two in a row.
+static Bytes undouble_percents(Arena *arena, Bytes ptx) {
+    Text text = {.arena = arena};
+    const char *at = ptx.start;
+    for (const char *pair; (pair = strstr(at, "%%")); at = pair + 2)
+        text_add_bytes(&text, at, (size_t)(pair + 1 - at));
+    text_add(&text, at);
+    return (Bytes){text.bytes, text.length};
+}
+
+static void limit_kernel(LLVMValueRef kernel, const DeviceSettings *settings) {
+    static const char bounds[] = "nvvm.maxntid", registers[] = "nvvm.maxnreg",
+                      no_alias[] = "noalias";
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(kernel));
+    if (settings->most_registers && !string_equals(settings->most_registers, "0") &&
+        !LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, bounds, strlen(bounds)))
+        LLVMAddTargetDependentFunctionAttr(kernel, registers, settings->most_registers);
+    LLVMAttributeRef restriction = LLVMCreateEnumAttribute(
+        context, LLVMGetEnumAttributeKindForName(no_alias, strlen(no_alias)), 0);
+    for (unsigned i = 0; settings->restricts_pointers && i < LLVMCountParams(kernel); i++)
+        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(kernel, i))) == LLVMPointerTypeKind)
+            LLVMAddAttributeAtIndex(kernel, i + 1, restriction);
+}
+
+void device_prepare(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings) {
+    static const char *const target_attributes[] = {"target-cpu", "target-features"};
+    module_remove_annotations(module);
+    ValueList symbols = module_symbols(arena, module);
+    LIST_EACH (symbol, &symbols) {
+        if (LLVMIsAFunction(*symbol)) {
+            for (size_t i = 0; i < COUNT_OF(target_attributes); i++)
+                LLVMRemoveStringAttributeAtIndex(*symbol, LLVMAttributeFunctionIndex,
+                                                 target_attributes[i],
+                                                 strlen(target_attributes[i]));
+        } else if (variable_is_managed(*symbol)) {
+            mark_managed(module, *symbol);
+        }
+        if (symbol_is_kernel(*symbol)) limit_kernel(*symbol, settings);
+        if (settings->is_whole)
+            value_rename(*symbol, name_without_file_suffix(arena, value_name(*symbol)));
+    }
+    if (settings->approximates_division || settings->relaxes_division ||
+        settings->approximates_roots)
+        relax_math(arena, module, settings);
+}
+
+static LLVMTargetMachineRef create_machine(Arena *arena, LLVMModuleRef module,
+                                           const DeviceSettings *settings, unsigned at_least) {
+    Architecture architecture = settings->architecture;
+    if (architecture.number < at_least) architecture = (Architecture){.number = at_least};
+    return machine_create(LLVMGetTarget(module), architecture_name(arena, architecture),
+                          architecture_ptx_feature(arena, architecture),
+                          settings->is_unoptimized ? LLVMCodeGenLevelNone
+                                                   : LLVMCodeGenLevelAggressive);
+}
+
+bool device_optimize(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings,
+                     Error *error) {
+    ValueList symbols = module_symbols(arena, module);
+    LIST_EACH (symbol, &symbols) {
+        if (settings->is_whole && LLVMIsAFunction(*symbol) && !LLVMIsDeclaration(*symbol) &&
+            !symbol_is_kernel(*symbol))
+            LLVMSetLinkage(*symbol, LLVMInternalLinkage);
+    }
+    LLVMTargetMachineRef machine = create_machine(arena, module, settings, OLDEST_ARCHITECTURE);
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(
+        module, settings->is_unoptimized ? "default<O0>,globaldce" : "globaldce,default<O3>",
+        machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    LLVMDisposeTargetMachine(machine);
+    return failure ? error_set(error, "%s", LLVMGetErrorMessage(failure)) : !*error->message;
+}
+
+// `text` is an intrinsic's name or inline PTX.
+static unsigned architecture_for(const char *text) {
+    static const struct {
+        unsigned number;
+        const char *mark;
+    } features[] = {
+        {80, "cp.async"},       {80, "redux.sync"},   {80, "mbarrier"},
+        {80, "bf16"},           {80, "tf32"},         {80, "m16n8k16"},
+        {80, "m16n8k32"},       {80, "m16n8k64"},     {80, "m8n8k4.row.col.f64"},
+        {80, "min.f16"},        {80, "max.f16"},      {80, ".NaN"},
+        {80, ".relu"},          {80, "f16x2.f32"},    {80, "ff2f16x2"},
+        {80, "L2::"},           {80, "createpolicy"}, {80, "mma.sp"},
+        {75, "ldmatrix"},       {75, "movmatrix"},    {75, "tanh.approx"},
+        {75, "ex2.approx.f16"}, {75, "m16n8k8"},      {75, "m8n8k16"},
+        {75, "m8n8k32"},        {75, "m8n8k128"},     {72, ".s8.s8"},
+        {72, ".u8.u8"},         {70, "mma."},         {70, "match.a"},
+        {70, "nanosleep"},      {70, ".acquire"},     {70, ".release"},
+        {70, ".relaxed"},       {70, ".acq_rel"},     {70, "fence.sc"},
+        {70, "noftz.f16"},      {70, "cas.b16"},      {61, "dp4a"},
+        {61, "dp2a"},
+    };
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        if (strstr(text, features[i].mark)) return features[i].number;
+    return OLDEST_ARCHITECTURE;
+}
+
+static unsigned architecture_needed(Arena *arena, LLVMModuleRef module) {
+    enum { FIRST_WITH_ORDERED_ACCESS = 70 };
+    unsigned needed = OLDEST_ARCHITECTURE;
+    ValueList instructions = module_instructions(arena, module);
+    LIST_EACH (each, &instructions) {
+        unsigned number = 0;
+        if (LLVMIsACallInst(*each)) {
+            size_t length;
+            LLVMValueRef callee = LLVMGetCalledValue(*each);
+            if (LLVMIsAInlineAsm(callee))
+                number = architecture_for(LLVMGetInlineAsmAsmString(callee, &length));
+            else if (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee))
+                number = architecture_for(value_name(callee));
+        } else if ((LLVMIsALoadInst(*each) || LLVMIsAStoreInst(*each)) &&
+                   LLVMGetOrdering(*each) > LLVMAtomicOrderingMonotonic) {
+            number = FIRST_WITH_ORDERED_ACCESS;
+        }
+        if (number > needed) needed = number;
+    }
+    return needed;
+}
+
+bool device_write_ptx(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings,
+                      Bytes *ptx, Error *error) {
+    LLVMTargetMachineRef machine =
+        create_machine(arena, module, settings, architecture_needed(arena, module));
+    bool is_written = module_emit(arena, module, machine, LLVMAssemblyFile, ptx, error);
+    LLVMDisposeTargetMachine(machine);
+    if (is_written) *ptx = undouble_percents(arena, *ptx);
+    return is_written;
+}
+
+static bool driver_provides(const char *name) {
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (string_equals(name, names[i])) return true;
+    return string_starts_with(name, "llvm.");
+}
+
+StringList device_imports(Arena *arena, LLVMModuleRef module) {
+    StringList names = {0};
+    ValueList symbols = module_symbols(arena, module);
+    LIST_EACH (symbol, &symbols) {
+        if (LLVMIsDeclaration(*symbol) && LLVMGetFirstUse(*symbol) &&
+            !driver_provides(value_name(*symbol)) &&
+            LLVMGetPointerAddressSpace(LLVMTypeOf(*symbol)) != SHARED_ADDRESS_SPACE)
+            LIST_PUSH(arena, &names, string_copy(arena, value_name(*symbol)));
+    }
+    return names;
+}
+
+StringList device_exports(Arena *arena, LLVMModuleRef module) {
+    StringList names = {0};
+    ValueList symbols = module_symbols(arena, module);
+    LIST_EACH (symbol, &symbols) {
+        LLVMLinkage linkage = LLVMGetLinkage(*symbol);
+        bool is_kept = linkage == LLVMExternalLinkage || linkage == LLVMWeakODRLinkage ||
+                       linkage == LLVMWeakAnyLinkage;
+        if (is_kept && !LLVMIsDeclaration(*symbol))
+            LIST_PUSH(arena, &names, string_copy(arena, value_name(*symbol)));
+    }
+    return names;
+}
+
+static void add_names(Text *image, const StringList *names) {
+    LIST_EACH (name, names) text_format(image, "%s ", *name);
+    text_add_bytes(image, "", 1);
+}
+
+Bytes device_image(Arena *arena, Bytes ptx, const Unit *unit) {
+    ImageHeader header = {IMAGE_MAGIC, IMAGE_VERSION, unit ? IMAGE_RELOCATABLE : 0, ptx.size};
+    Text image = {.arena = arena};
+    text_add_bytes(&image, &header, sizeof header);
+    text_add_bytes(&image, ptx.start, ptx.size + 1);
+    if (unit) {
+        add_names(&image, &unit->imports);
+        add_names(&image, &unit->exports);
+    }
+    return (Bytes){image.bytes, image.length};
+}
+
+const char *device_describe_missing(Arena *arena, const char *source, const char *symbol) {
+    return string_format(arena,
+                         "%s: device code uses '%s', which is defined for the device in none of "
+                         "the files given; add the file that defines it",
+                         source, symbol_demangle(arena, symbol));
+}

@@ -1,0 +1,413 @@
+// Clang picks among functions by their execution space. nvcc does not: a function has one set of
+// spaces, the sum over its declarations, and a call to the wrong side matters only if it is
+// compiled for that side. This file bends Clang's semantic analysis to those rules, through
+//
+//  - an attribute that is applied to every function as it is declared;
+//  - an attribute that stands for __shared__;
+//  - a consumer that sees each finished declaration before code is generated for it.
+//
+// Clang leaves some of its CUDA state out of precompiled headers. That state travels as annotations
+// on the declarations, and is restored as they are read back.
+#include "compiler/clang/dialect.h"
+
+#include "compiler/clang/frontend.h"
+extern "C" {
+#include "compiler/clang/mend.h"
+}
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace {
+
+constexpr StringRef MANAGED = "managed";
+constexpr StringRef TO_BE_SHARED = "heddle.shared";
+constexpr StringRef USED_BY_HOST = "heddle.used_by_host";
+constexpr StringRef DEFERRED_ERROR = "heddle.error:";
+
+const AnnotateAttr *find_annotation(const Decl *declaration, StringRef prefix) {
+    for (const auto *annotation : declaration->specific_attrs<AnnotateAttr>())
+        if (annotation->getAnnotation().starts_with(prefix)) return annotation;
+    return nullptr;
+}
+
+void annotate(Decl *declaration, StringRef text, SourceLocation place) {
+    declaration->addAttr(
+        AnnotateAttr::CreateImplicit(declaration->getASTContext(), text, nullptr, 0, place));
+}
+
+template <typename Attribute> void remove_attribute(Decl *declaration, const Attribute *attribute) {
+    llvm::erase(declaration->getAttrs(), attribute);
+    if (declaration->getAttrs().empty()) declaration->dropAttrs();
+}
+
+template <typename Attribute> bool is_written(const Decl *declaration) {
+    const auto *attribute = declaration->getAttr<Attribute>();
+    return attribute && !attribute->isImplicit();
+}
+
+template <typename Attribute> void ensure(Decl *declaration) {
+    if (!declaration->hasAttr<Attribute>())
+        declaration->addAttr(Attribute::Create(declaration->getASTContext()));
+}
+
+// Execution spaces
+
+bool has_spaces(const Decl *function) {
+    return is_written<CUDAHostAttr>(function) || is_written<CUDADeviceAttr>(function) ||
+           function->hasAttr<CUDAGlobalAttr>();
+}
+
+// An earlier declaration of `function` in the user's code, but for its execution spaces.
+FunctionDecl *find_earlier(Sema &sema, FunctionDecl *function) {
+    DeclContext *context = function->getDeclContext()->getRedeclContext();
+    if (context->isFunctionOrMethod()) context = context->getEnclosingNamespaceContext();
+    for (NamedDecl *found : context->lookup(function->getDeclName())) {
+        FunctionDecl *earlier = found->getAsFunction();
+        if (!earlier || earlier == function || earlier->isImplicit() || earlier->getBuiltinID() ||
+            sema.SourceMgr.isInSystemHeader(earlier->getLocation()))
+            continue;
+        if (!sema.IsOverload(function, earlier, false, /*ConsiderCudaAttrs=*/false)) return earlier;
+    }
+    return nullptr;
+}
+
+void merge_spaces(FunctionDecl *function, FunctionDecl *earlier) {
+    if (earlier->hasAttr<CUDAGlobalAttr>()) {
+        if (!has_spaces(function)) ensure<CUDAGlobalAttr>(function);
+        return;
+    }
+    if (function->hasAttr<CUDAGlobalAttr>()) {
+        if (!has_spaces(earlier) && !earlier->isDefined())
+            for (FunctionDecl *each : earlier->redecls()) ensure<CUDAGlobalAttr>(each);
+        return;
+    }
+    auto on_device = [](const Decl *each) { return each->hasAttr<CUDADeviceAttr>(); };
+    auto on_host = [&](const Decl *each) {
+        return each->hasAttr<CUDAHostAttr>() || !on_device(each);
+    };
+    if (!on_device(function) && !on_device(earlier)) return;
+    // Code written for Clang may define one for each side.
+    if (earlier->isDefined() && has_spaces(function) && on_host(function) != on_host(earlier) &&
+        on_device(function) != on_device(earlier))
+        return;
+    bool host = on_host(earlier) || is_written<CUDAHostAttr>(function);
+    auto add_spaces = [&](FunctionDecl *each) {
+        ensure<CUDADeviceAttr>(each);
+        if (host) ensure<CUDAHostAttr>(each);
+    };
+    add_spaces(function);
+    for (FunctionDecl *each : earlier->redecls()) add_spaces(each);
+}
+
+// The functions for both sides that are inline only while they are parsed for the device. Clang
+// reports a call to host code at once in a function that it knows it must emit, and nvcc only if a
+// kernel gets there. The attribute registry has no room for a context, hence the global.
+std::vector<FunctionDecl *> &provisionally_inline() {
+    static std::vector<FunctionDecl *> functions;
+    return functions;
+}
+
+struct FunctionAttribute : ParsedAttrInfo {
+    FunctionAttribute() {
+        static constexpr Spelling names[] = {{ParsedAttr::AS_GNU, "heddle_function"}};
+        Spellings = names;
+    }
+
+    AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
+                                     const ParsedAttr &) const override {
+        auto *function = cast<FunctionDecl>(declaration);
+        if (sema.SourceMgr.isInSystemHeader(function->getLocation())) return AttributeApplied;
+        if (FunctionDecl *earlier = find_earlier(sema, function)) merge_spaces(function, earlier);
+        if (sema.getLangOpts().CUDAIsDevice && is_written<CUDAHostAttr>(function) &&
+            is_written<CUDADeviceAttr>(function) && !function->isInlined() &&
+            !function->isTemplated() && !function->isLocalExternDecl()) {
+            function->setImplicitlyInline();
+            provisionally_inline().push_back(function);
+        }
+        return AttributeApplied;
+    }
+};
+
+// Shared variables
+
+struct SharedAttribute : ParsedAttrInfo {
+    SharedAttribute() {
+        static constexpr Spelling names[] = {{ParsedAttr::AS_GNU, "heddle_shared"}};
+        Spellings = names;
+    }
+
+    AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
+                                     const ParsedAttr &written) const override {
+        auto *variable = dyn_cast<VarDecl>(declaration);
+        if (!variable || isa<ParmVarDecl>(variable)) return AttributeNotApplied;
+        if (variable->hasLocalStorage()) {
+            if (sema.CUDA().DiagIfHostCode(written.getLoc(), diag::err_cuda_host_shared)
+                << sema.CUDA().CurrentTarget())
+                return AttributeNotApplied;
+            variable->setStorageClass(SC_Static);
+        }
+        QualType element = sema.Context.getBaseElementType(variable->getType());
+        if (variable->hasExternalStorage() ||
+            !(element->isRecordType() || element->isDependentType())) {
+            variable->addAttr(CUDASharedAttr::Create(sema.Context, written.getRange()));
+        } else {
+            // Clang allows a constructor on a device variable only. See finish_variable.
+            ensure<CUDADeviceAttr>(variable);
+            annotate(variable, TO_BE_SHARED, written.getLoc());
+        }
+        return AttributeApplied;
+    }
+};
+
+// NOLINTBEGIN(bugprone-throwing-static-initialization): this is how Clang learns of attributes.
+ParsedAttrInfoRegistry::Add<FunctionAttribute> function_attribute("heddle_function", "");
+ParsedAttrInfoRegistry::Add<SharedAttribute> shared_attribute("heddle_shared", "");
+// NOLINTEND(bugprone-throwing-static-initialization)
+
+// The parser lets device variables have constructors, for the sake of shared ones. Nothing else may
+// see that setting, or it would generate code to run them.
+class StrictInitializers {
+public:
+    explicit StrictInitializers(const ASTContext &context)
+        : language(const_cast<LangOptions &>(context.getLangOpts())),
+          previous(language.GPUAllowDeviceInit) {
+        language.GPUAllowDeviceInit = false;
+    }
+    ~StrictInitializers() { language.GPUAllowDeviceInit = previous; }
+
+private:
+    LangOptions &language;
+    bool previous;
+};
+
+class Dialect : public MultiplexConsumer {
+public:
+    Dialect(std::unique_ptr<ASTConsumer> next, CodeGenerator *code_generator)
+        : MultiplexConsumer(as_list(std::move(next))), generator(code_generator),
+          reader(*this, MultiplexConsumer::GetASTDeserializationListener()) {}
+    ~Dialect() override { arena_free(&arena); }
+
+    void InitializeSema(Sema &new_sema) override {
+        sema = &new_sema;
+        const_cast<LangOptions &>(sema->getLangOpts()).GPUAllowDeviceInit = true;
+        MultiplexConsumer::InitializeSema(new_sema);
+        // As `#pragma clang attribute push` would, which cannot span a precompiled header.
+        ParsedAttr *attribute = pool.create(sema->PP.getIdentifierInfo("heddle_function"), {}, {},
+                                            nullptr, 0, ParsedAttr::Form::GNU());
+        attribute->setIsPragmaClangAttribute();
+        sema->PragmaAttributeStack.push_back(
+            {{},
+             sema->PP.getIdentifierInfo("heddle"),
+             {{{}, attribute, {attr::SubjectMatchRule_function}, true}}});
+        sema->PP.setTokenWatcher([this](const Token &token) { watch(const_cast<Token &>(token)); });
+        for (Decl *declaration : read_early) restore(declaration);
+    }
+
+    ASTDeserializationListener *GetASTDeserializationListener() override { return &reader; }
+
+    bool HandleTopLevelDecl(DeclGroupRef group) override {
+        if (group.isNull()) return true;
+        StrictInitializers strict((*group.begin())->getASTContext());
+        for (Decl *declaration : group) finish(declaration);
+        return MultiplexConsumer::HandleTopLevelDecl(group);
+    }
+
+    void HandleInterestingDecl(DeclGroupRef group) override {
+        StrictInitializers strict((*group.begin())->getASTContext());
+        MultiplexConsumer::HandleInterestingDecl(group);
+    }
+
+    void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
+        StrictInitializers strict(variable->getASTContext());
+        finish(variable);
+        MultiplexConsumer::HandleCXXStaticMemberVarInstantiation(variable);
+    }
+
+    void HandleTranslationUnit(ASTContext &context) override {
+        StrictInitializers strict(context);
+        sema->PP.setTokenWatcher(nullptr);
+        export_valid_functions();
+        if (!generator) preserve_state();
+        MultiplexConsumer::HandleTranslationUnit(context);
+        if (generator && generator->GetModule()) mark_managed(*generator->GetModule());
+    }
+
+private:
+    struct Reader : DelegatingDeserializationListener {
+        Reader(Dialect &owner, ASTDeserializationListener *next)
+            : DelegatingDeserializationListener(next, false), dialect(owner) {}
+
+        void DeclRead(GlobalDeclID id, const Decl *declaration) override {
+            DelegatingDeserializationListener::DeclRead(id, declaration);
+            if (declaration->hasAttr<AnnotateAttr>())
+                dialect.restore(const_cast<Decl *>(declaration));
+        }
+
+        Dialect &dialect;
+    };
+
+    static std::vector<std::unique_ptr<ASTConsumer>> as_list(std::unique_ptr<ASTConsumer> one) {
+        std::vector<std::unique_ptr<ASTConsumer>> list;
+        list.push_back(std::move(one));
+        return list;
+    }
+
+    // Sees each token after macros are expanded and before the parser does.
+    void watch(Token &token) {
+        if (token.is(tok::eof)) {
+            llvm::erase_if(sema->PragmaAttributeStack,
+                           [](const auto &group) { return group.Loc.isInvalid(); });
+        } else if (token.is(tok::kw_asm)) {
+            in_template = true;
+            assembly = {};
+        } else if (in_template && token.is(tok::string_literal)) {
+            std::string written = sema->PP.getSpelling(token);
+            const char *mended = mend_assembly(&arena, &assembly, written.c_str());
+            if (written != mended)
+                sema->PP.CreateString(mended, token, token.getLocation(), token.getLocation());
+        } else if (!token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::l_paren)) {
+            in_template = false;
+        }
+    }
+
+    void finish(Decl *declaration) {
+        if (auto *variable = dyn_cast<VarDecl>(declaration)) finish_variable(variable);
+        auto *context = dyn_cast<DeclContext>(declaration);
+        if (context && !context->isDependentContext())
+            for (Decl *inner : context->noload_decls()) finish(inner);
+    }
+
+    void finish_variable(VarDecl *variable) {
+        if (!variable->hasAttrs() || variable->isTemplated()) return;
+        if (const AnnotateAttr *marker = find_annotation(variable, TO_BE_SHARED)) {
+            if (variable->hasInit() && variable->getInitStyle() == VarDecl::CInit)
+                sema->Diag(variable->getLocation(), diag::err_shared_var_init);
+            variable->addAttr(CUDASharedAttr::Create(sema->Context, marker->getRange()));
+            variable->addAttr(NoDestroyAttr::CreateImplicit(sema->Context));
+            variable->dropAttr<CUDADeviceAttr>();
+            variable->setInit(nullptr);
+            remove_attribute(variable, marker);
+            return;
+        }
+        if (variable->hasAttr<CUDASharedAttr>() ||
+            !(is_written<CUDADeviceAttr>(variable) || is_written<CUDAConstantAttr>(variable)))
+            return;
+        if (!variable->isStaticLocal()) {
+            sema->CUDA().checkAllowedInitializer(variable);
+            // The host's use may be hidden from the device pass by #ifndef __CUDA_ARCH__.
+            if (!variable->getType().isConstant(sema->Context) && variable->hasDefinition())
+                sema->Context.CUDADeviceVarODRUsedByHost.insert(variable);
+        }
+    }
+
+    const PartialDiagnosticAt *deferred_error(const FunctionDecl *function) const {
+        auto found = sema->DeviceDeferredDiags.find(function);
+        if (found == sema->DeviceDeferredDiags.end()) return nullptr;
+        for (const PartialDiagnosticAt &deferred : found->second)
+            if (sema->Diags.getDiagnosticLevel(deferred.second.getDiagID(), deferred.first) >=
+                DiagnosticsEngine::Error)
+                return &deferred;
+        return nullptr;
+    }
+
+    using Visited = llvm::DenseSet<const FunctionDecl *>;
+
+    bool reaches_error(const FunctionDecl *function, Visited &visited) const {
+        if (!function || !visited.insert(function->getCanonicalDecl()).second) return false;
+        if (deferred_error(function)) return true;
+        if (const auto *constructor =
+                dyn_cast_or_null<CXXConstructorDecl>(function->getDefinition()))
+            for (const CXXCtorInitializer *member : constructor->inits())
+                if (reaches_error(member->getInit(), visited)) return true;
+        return reaches_error(function->getBody(), visited);
+    }
+
+    bool reaches_error(const Stmt *statement, Visited &visited) const {
+        if (!statement) return false;
+        const Decl *used = nullptr;
+        if (const auto *name = dyn_cast<DeclRefExpr>(statement)) used = name->getDecl();
+        if (const auto *member = dyn_cast<MemberExpr>(statement)) used = member->getMemberDecl();
+        if (const auto *made = dyn_cast<CXXConstructExpr>(statement)) used = made->getConstructor();
+        return reaches_error(dyn_cast_or_null<FunctionDecl>(used), visited) ||
+               llvm::any_of(statement->children(),
+                            [&](const Stmt *child) { return reaches_error(child, visited); });
+    }
+
+    // Other files may call the functions that turned out to be fit for the device.
+    void export_valid_functions() {
+        for (FunctionDecl *function : std::exchange(provisionally_inline(), {})) {
+            Visited visited;
+            bool is_inline = llvm::any_of(function->redecls(), [](const FunctionDecl *each) {
+                return each->isInlineSpecified() || each->isConstexpr() ||
+                       (each->getFriendObjectKind() && each->doesThisDeclarationHaveABody());
+            });
+            if (is_inline || function->isTemplated() || reaches_error(function, visited)) continue;
+            for (FunctionDecl *each : function->redecls()) each->setImplicitlyInline(false);
+            if (function->doesThisDeclarationHaveABody())
+                MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
+        }
+    }
+
+    void preserve_state() {
+        for (const VarDecl *variable : sema->Context.CUDADeviceVarODRUsedByHost)
+            if (!variable->isFromASTFile())
+                annotate(const_cast<VarDecl *>(variable), USED_BY_HOST, variable->getLocation());
+        for (const auto &entry : sema->DeviceDeferredDiags) {
+            const FunctionDecl *function = entry.first;
+            const PartialDiagnosticAt *error = function ? deferred_error(function) : nullptr;
+            if (!error || !function->getDefinition()) continue;
+            SmallString<256> text(DEFERRED_ERROR);
+            error->second.EmitToString(sema->Diags, text);
+            annotate(const_cast<FunctionDecl *>(function->getDefinition()), text, error->first);
+        }
+    }
+
+    void restore(Decl *declaration) {
+        if (!sema) return read_early.push_back(declaration);
+        if (find_annotation(declaration, USED_BY_HOST))
+            sema->Context.CUDADeviceVarODRUsedByHost.insert(cast<VarDecl>(declaration));
+        if (const AnnotateAttr *error = find_annotation(declaration, DEFERRED_ERROR)) {
+            PartialDiagnostic text =
+                sema->PDiag(sema->Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"));
+            text << error->getAnnotation().drop_front(DEFERRED_ERROR.size());
+            sema->DeviceDeferredDiags[cast<FunctionDecl>(declaration)].emplace_back(
+                error->getLocation(), text);
+        }
+    }
+
+    void mark_managed(llvm::Module &module) {
+        for (llvm::GlobalVariable &global : module.globals()) {
+            const Decl *declaration = generator->GetDeclForMangledName(global.getName());
+            if (declaration && find_annotation(declaration, MANAGED))
+                global.setMetadata(MANAGED_METADATA, llvm::MDNode::get(module.getContext(), {}));
+        }
+    }
+
+    CodeGenerator *generator;
+    Reader reader;
+    Sema *sema = nullptr;
+    std::vector<Decl *> read_early;
+    AttributeFactory factory;
+    AttributePool pool{factory};
+    Arena arena = {};
+    AssemblyTemplate assembly = {};
+    bool in_template = false;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> dialect_consumer(std::unique_ptr<ASTConsumer> next,
+                                              CodeGenerator *generator) {
+    return next ? std::make_unique<Dialect>(std::move(next), generator) : nullptr;
+}

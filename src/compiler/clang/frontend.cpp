@@ -1,0 +1,288 @@
+// Runs Clang inside this process, on the files of sources.h and with the rules of dialect.h.
+#include "compiler/clang/frontend.h"
+
+#include "compiler/clang/dialect.h"
+#include "compiler/shared/messages.h"
+
+#include <clang/CodeGen/BackendUtil.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Options/Options.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Option/ArgList.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace clang;
+namespace vfs = llvm::vfs;
+
+namespace {
+
+class MemoryFile : public vfs::File {
+public:
+    MemoryFile(vfs::Status status, Bytes contents) : known(std::move(status)), bytes(contents) {}
+
+    llvm::ErrorOr<vfs::Status> status() override { return known; }
+    std::error_code close() override { return {}; }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t, bool,
+                                                                 bool) override {
+        return llvm::MemoryBuffer::getMemBuffer({bytes.start, bytes.size}, name.str());
+    }
+
+private:
+    vfs::Status known;
+    Bytes bytes;
+};
+
+class SourceFiles : public vfs::ProxyFileSystem {
+public:
+    explicit SourceFiles(Sources *files)
+        : ProxyFileSystem(vfs::getRealFileSystem()), sources(files) {}
+
+    llvm::ErrorOr<vfs::Status> status(const Twine &path) override {
+        const Bytes *contents = nullptr;
+        return look(path.str(), contents);
+    }
+
+    bool exists(const Twine &path) override { return bool(status(path)); }
+
+    llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
+        const Bytes *contents = nullptr;
+        llvm::ErrorOr<vfs::Status> found = look(path.str(), contents);
+        if (!found) return found.getError();
+        if (!contents) return ProxyFileSystem::openFileForRead(path);
+        return std::make_unique<MemoryFile>(*found, *contents);
+    }
+
+private:
+    llvm::ErrorOr<vfs::Status> look(const std::string &path, const Bytes *&contents) {
+        if ((contents = sources_invented(sources, path.c_str())))
+            return vfs::Status(path, {~0ULL, reinterpret_cast<uintptr_t>(contents)}, {}, 0, 0,
+                               contents->size, llvm::sys::fs::file_type::regular_file,
+                               llvm::sys::fs::all_read);
+        llvm::ErrorOr<vfs::Status> found = ProxyFileSystem::status(path);
+        if (!found)
+            sources_note_absent(sources, path.c_str());
+        else if (found->isDirectory())
+            sources_note_folder(sources, path.c_str());
+        else if (found->isRegularFile() && (contents = sources_note_file(sources, path.c_str())))
+            return vfs::Status::copyWithNewSize(*found, contents->size);
+        return found;
+    }
+
+    Sources *sources;
+};
+
+class MessageStream : public llvm::raw_ostream {
+public:
+    MessageStream() : raw_ostream(/*unbuffered=*/true) { enable_colors(true); }
+    Text *messages = nullptr;
+
+private:
+    void write_impl(const char *bytes, size_t size) override {
+        text_add_bytes(messages, bytes, size);
+    }
+    uint64_t current_pos() const override { return messages->length; }
+};
+
+class Printer : public TextDiagnosticPrinter {
+public:
+    Printer(MessageStream &messages, DiagnosticOptions &options)
+        : TextDiagnosticPrinter(messages, options), stream(messages) {}
+
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
+        if (level != DiagnosticsEngine::Note) stream << DIAGNOSTIC_SEPARATOR;
+        TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    }
+
+private:
+    MessageStream &stream;
+};
+
+struct PrecompileAction : GeneratePCHAction {
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &instance,
+                                                   StringRef file) override {
+        return dialect_consumer(GeneratePCHAction::CreateASTConsumer(instance, file), nullptr);
+    }
+};
+
+struct CompileAction : EmitLLVMOnlyAction {
+    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &instance,
+                                                   StringRef file) override {
+        std::unique_ptr<ASTConsumer> next = EmitLLVMOnlyAction::CreateASTConsumer(instance, file);
+        return next ? dialect_consumer(std::move(next), getCodeGenerator()) : nullptr;
+    }
+};
+
+// Options meant for GCC reach us through -Xcompiler, and Clang lacks some of them.
+std::vector<const char *> known_arguments(const StringList *arguments, llvm::raw_ostream &stream) {
+    std::vector<const char *> known(arguments->items, arguments->items + arguments->count);
+    unsigned missing_index = 0, missing_count = 0;
+    llvm::opt::InputArgList parsed =
+        getDriverOptTable().ParseArgs(ArrayRef(known).drop_front(), missing_index, missing_count,
+                                      llvm::opt::Visibility(options::ClangOption));
+    for (const llvm::opt::Arg *argument : parsed) {
+        if (!argument->getOption().matches(options::OPT_UNKNOWN) &&
+            !argument->getOption().hasFlag(options::Unsupported))
+            continue;
+        const char *&text = known[argument->getIndex() + 1];
+        if (!parsed.hasArg(options::OPT_w))
+            stream << DIAGNOSTIC_SEPARATOR "heddle: warning: the host option '" << text
+                   << "' has no effect on .cu files\n";
+        text = nullptr;
+    }
+    llvm::erase(known, nullptr);
+    return known;
+}
+
+} // namespace
+
+// Lives until the process ends, as does all that Clang allocates.
+struct Frontend {
+    Sources *sources = nullptr;
+    MessageStream stream;
+    std::vector<std::string> settings;
+    std::unique_ptr<CompilerInvocation> invocation;
+    CompilerInstance *instance = nullptr;
+    llvm::LLVMContext context;
+
+    CompilerInstance &start(Precompiled base, const char *output, Text *messages) {
+        stream.messages = messages;
+        instance = new CompilerInstance(std::make_shared<CompilerInvocation>(*invocation));
+        instance->setVirtualFileSystem(llvm::makeIntrusiveRefCnt<SourceFiles>(sources));
+        instance->createDiagnostics(new Printer(stream, instance->getDiagnosticOpts()));
+        instance->setVerboseOutputStream(llvm::nulls());
+        instance->getFrontendOpts().OutputFile = output;
+        instance->getFrontendOpts().UseTemporary = false;
+        if (base.path) {
+            PreprocessorOptions &preprocessor = instance->getPreprocessorOpts();
+            preprocessor.ImplicitPCHInclude = base.path;
+            preprocessor.PrecompiledPreambleBytes = {base.main_file_bytes, true};
+            // Its trace has been checked, which is stricter, and it holds the command's macros.
+            preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+            preprocessor.Macros.clear();
+            preprocessor.Includes.clear();
+        }
+        return *instance;
+    }
+};
+
+Frontend *frontend_create(const StringList *arguments, Sources *sources, Text *messages) {
+    auto *frontend = new Frontend;
+    frontend->sources = sources;
+    frontend->stream.messages = messages;
+    DiagnosticOptions diagnostic_options;
+    diagnostic_options.Warnings = {"no-unused-command-line-argument", "no-unknown-cuda-version",
+                                   "no-ignored-optimization-argument"};
+    Printer printer(frontend->stream, diagnostic_options);
+    printer.setPrefix("heddle");
+    CreateInvocationOptions options;
+    options.Diags = CompilerInstance::createDiagnostics(*vfs::getRealFileSystem(),
+                                                        diagnostic_options, &printer, false);
+    options.CC1Args = &frontend->settings;
+    frontend->invocation = createInvocation(known_arguments(arguments, frontend->stream), options);
+    if (!frontend->invocation || options.Diags->hasErrorOccurred()) return nullptr;
+    frontend->invocation->getFrontendOpts().DisableFree = true;
+    frontend->invocation->getCodeGenOpts().ClearASTBeforeBackend = false;
+    return frontend;
+}
+
+Digest frontend_digest(const Frontend *frontend) {
+    Digest digest = {};
+    StringRef previous;
+    for (StringRef setting : ArrayRef(frontend->settings).drop_back()) {
+        bool names_this_file = previous == "-main-file-name" || previous == "-o" ||
+                               previous == "-dumpdir" || setting.starts_with("-cuid=") ||
+                               setting.contains("-compilation-dir=");
+        if (!names_this_file) digest_add(&digest, setting.data(), setting.size());
+        previous = setting;
+    }
+    return digest;
+}
+
+bool frontend_uses_relative_paths(const Frontend *frontend) {
+    auto is_relative = [](const std::string &path) { return llvm::sys::path::is_relative(path); };
+    return llvm::any_of(frontend->invocation->getPreprocessorOpts().Includes, is_relative) ||
+           llvm::any_of(frontend->invocation->getHeaderSearchOpts().UserEntries,
+                        [&](const auto &entry) { return is_relative(entry.Path); });
+}
+
+bool frontend_precompile(Frontend *frontend, const char *header, Precompiled base, bool instantiate,
+                         const char *output, Text *messages) {
+    CompilerInstance &instance = frontend->start(base, output, messages);
+    FrontendOptions &options = instance.getFrontendOpts();
+    options.Inputs = {FrontendInputFile(header, options.Inputs[0].getKind().getHeader())};
+    options.ProgramAction = frontend::GeneratePCH;
+    options.IncludeTimestamps = false;
+    instance.getLangOpts().PCHInstantiateTemplates = instantiate;
+    llvm::sys::RemoveFileOnSignal(output);
+    PrecompileAction action;
+    return instance.ExecuteAction(action);
+}
+
+bool frontend_preprocess(Frontend *frontend, const char *output, Text *messages) {
+    CompilerInstance &instance = frontend->start({}, output, messages);
+    instance.getPreprocessorOutputOpts().ShowCPP |=
+        !instance.getPreprocessorOutputOpts().ShowMacros;
+    PrintPreprocessedAction action;
+    return instance.ExecuteAction(action);
+}
+
+LLVMModuleRef frontend_compile(Frontend *frontend, Precompiled base, Text *messages) {
+    CompilerInstance &instance = frontend->start(base, "", messages);
+    instance.getCodeGenOpts().DisableLLVMPasses = true;
+    CompileAction action(&frontend->context);
+    return instance.ExecuteAction(action) ? llvm::wrap(action.takeModule().release()) : nullptr;
+}
+
+bool frontend_write_object(Frontend *frontend, LLVMModuleRef module, const char *output,
+                           Text *messages) {
+    frontend->stream.messages = messages;
+    CompilerInstance &instance = *frontend->instance;
+    instance.getCodeGenOpts().DisableLLVMPasses = false;
+    frontend->context.setDiagnosticHandlerCallBack(
+        [](const llvm::DiagnosticInfo *diagnostic, void *owner) {
+            if (diagnostic->getSeverity() != llvm::DS_Error) return;
+            std::string text;
+            llvm::raw_string_ostream stream(text);
+            llvm::DiagnosticPrinterRawOStream printer(stream);
+            diagnostic->print(printer);
+            DiagnosticsEngine &engine = *static_cast<DiagnosticsEngine *>(owner);
+            engine.Report(engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << text;
+        },
+        &instance.getDiagnostics());
+    std::error_code error;
+    auto file = std::make_unique<llvm::raw_fd_ostream>(output, error);
+    if (error) {
+        text_format(messages, "heddle: cannot write '%s': %s\n", output, error.message().c_str());
+        return false;
+    }
+    emitBackendOutput(instance, instance.getCodeGenOpts(), llvm::unwrap(module)->getDataLayoutStr(),
+                      llvm::unwrap(module), Backend_EmitObj, vfs::getRealFileSystem(),
+                      std::move(file));
+    return !instance.getDiagnostics().hasErrorOccurred();
+}
+
+void module_add_constructor(LLVMModuleRef module, LLVMValueRef function, int priority) {
+    llvm::appendToGlobalCtors(*llvm::unwrap(module), llvm::unwrap<llvm::Function>(function),
+                              priority);
+}
+
+void global_expand_constant_users(LLVMValueRef global) {
+    llvm::convertUsersOfConstantsToInstructions({llvm::unwrap<llvm::Constant>(global)});
+}
+
+const char *symbol_demangle(Arena *arena, const char *name) {
+    return string_copy(arena, llvm::demangle(name).c_str());
+}

@@ -1,0 +1,241 @@
+// One scan splits the file into tokens, skipping comments and literals whole, and the rules then
+// overwrite tokens in place. So columns stay too, but for the `dim3` put before a braced shape.
+#include "compiler/clang/mend.h"
+
+#include "base/table.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <string.h>
+
+// An identifier, a number, a literal, or one other character.
+typedef struct Token {
+    char *start;
+    size_t length;
+    bool starts_line;
+} Token;
+
+typedef struct Mender {
+    Arena *arena;
+    char *end;
+    // The file is in GBK, Latin-1 or the like.
+    bool is_legacy;
+    LIST(Token) tokens;
+    Table braced_macros;
+    LIST(const char *) shapes;
+} Mender;
+
+// Returns `source` itself if it is not in that encoding.
+static Bytes decode(Arena *arena, Bytes source, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1) return source;
+    size_t input_left = source.size, output_left = 2 * source.size;
+    char *input = (char *)source.start, *start = NEW_ARRAY(arena, char, output_left + 1);
+    char *output = start;
+    size_t result = iconv(converter, &input, &input_left, &output, &output_left);
+    iconv_close(converter);
+    return result == (size_t)-1 ? source : (Bytes){start, (size_t)(output - start)};
+}
+
+static bool is_high(char c) { return (unsigned char)c >= 0x80; }
+
+static bool is_legacy(Arena *arena, Bytes source) {
+    for (size_t i = 0; i < source.size; i++)
+        if (is_high(source.start[i])) return decode(arena, source, "UTF-8").start == source.start;
+    return false;
+}
+
+// The length of the space that a web page or an input method left at `at`, or 0.
+static size_t odd_space(const Mender *mender, const char *at) {
+    static const char *const unicode[] = {"\u00a0", "\u2002", "\u2003", "\u2009",
+                                          "\u200b", "\u202f", "\u3000", "\ufeff"};
+    if (!is_high(*at)) return 0;
+    for (size_t i = 0; i < COUNT_OF(unicode); i++)
+        if (string_starts_with(at, unicode[i])) return strlen(unicode[i]);
+    if (!mender->is_legacy) return 0;
+    return string_starts_with(at, "\xa1\xa1") ? 2 : *at == '\xa0';
+}
+
+static size_t splice_length(const char *at) {
+    return string_starts_with(at, "\\\n") ? 2 : string_starts_with(at, "\\\r\n") ? 3 : 0;
+}
+
+static char *skip_line_comment(const Mender *mender, char *at) {
+    while (at < mender->end && *at != '\n') {
+        // In GBK and Shift-JIS, a character's second byte may look like a backslash.
+        if (*at == '\\' && mender->is_legacy && is_high(at[-1])) *at = ' ';
+        at += *at == '\\' && splice_length(at) ? splice_length(at) : 1;
+    }
+    return at;
+}
+
+static char *skip_past(const Mender *mender, char *at, const char *closer) {
+    char *found = memmem(at, (size_t)(mender->end - at), closer, strlen(closer));
+    return found ? found + strlen(closer) : mender->end;
+}
+
+static char *skip_quoted(const Mender *mender, char *at) {
+    char quote = *at++;
+    while (at < mender->end && *at != quote && *at != '\n')
+        at += *at != '\\' ? 1 : splice_length(at) ? splice_length(at) : 2;
+    return at < mender->end ? at + (*at == quote) : mender->end;
+}
+
+static char *skip_word(const Mender *mender, char *start) {
+    char *at = start;
+    bool is_number = isdigit((unsigned char)*start);
+    while (isalnum((unsigned char)*at) || *at == '_' ||
+           (is_number && *at == '\'' && isalnum((unsigned char)at[1])))
+        at++;
+    bool is_raw = *at == '"' && at[-1] == 'R' && strspn(start, "uUL8") + 1 == (size_t)(at - start);
+    if (!is_raw) return at;
+    int delimiter = (int)strcspn(at + 1, "(\n");
+    return skip_past(mender, at + 1, string_format(mender->arena, ")%.*s\"", delimiter, at + 1));
+}
+
+static void scan(Mender *mender, char *at) {
+    bool starts_line = true;
+    while (at < mender->end) {
+        size_t space = odd_space(mender, at);
+        if (space) {
+            memset(at, ' ', space);
+        } else if (isspace((unsigned char)*at)) {
+            starts_line |= *at++ == '\n';
+        } else if (*at == '\\' && splice_length(at)) {
+            at += splice_length(at);
+        } else if (at[0] == '/' && at[1] == '/') {
+            at = skip_line_comment(mender, at);
+        } else if (at[0] == '/' && at[1] == '*') {
+            at = skip_past(mender, at + 2, "*/");
+        } else {
+            char *next = *at == '"' || *at == '\''                   ? skip_quoted(mender, at)
+                         : isalnum((unsigned char)*at) || *at == '_' ? skip_word(mender, at)
+                                                                     : at + 1;
+            LIST_PUSH(mender->arena, &mender->tokens, {at, (size_t)(next - at), starts_line});
+            starts_line = false;
+            at = next;
+        }
+    }
+}
+
+static bool is(const Mender *mender, size_t index, const char *text) {
+    if (index >= mender->tokens.count) return false;
+    const Token *token = &mender->tokens.items[index];
+    return *token->start == *text && token->length == strlen(text) &&
+           memcmp(token->start, text, token->length) == 0;
+}
+
+static bool is_three(const Mender *mender, size_t index, const char *angle) {
+    return is(mender, index, angle) && is(mender, index + 1, angle) && is(mender, index + 2, angle);
+}
+
+// Makes the three angle brackets at `index` adjacent.
+static void join_three(const Mender *mender, size_t index) {
+    const Token *tokens = &mender->tokens.items[index];
+    char angle = *tokens[0].start;
+    for (size_t i = 1; i < 3; i++) {
+        char *place = tokens[0].start + i;
+        memmove(place + 1, place, (size_t)(tokens[i].start - place));
+        *place = angle;
+    }
+}
+
+static bool is_braced(const Mender *mender, size_t index) {
+    if (index >= mender->tokens.count) return false;
+    const Token *token = &mender->tokens.items[index];
+    return is(mender, index, "{") ||
+           table_find(&mender->braced_macros, token->start, token->length);
+}
+
+// Returns the index of the launch's last token.
+static size_t mend_launch(Mender *mender, size_t index) {
+    enum { SHAPE_ARGUMENTS = 2 };
+    join_three(mender, index);
+    size_t depth = 0, arguments = 0;
+    for (size_t i = index + 3; i < mender->tokens.count; i++) {
+        const Token *token = &mender->tokens.items[i];
+        bool starts_argument = i == index + 3 || (!depth && is(mender, i - 1, ","));
+        if (starts_argument && arguments++ < SHAPE_ARGUMENTS && is_braced(mender, i))
+            LIST_PUSH(mender->arena, &mender->shapes, token->start);
+        if (*token->start && strchr("([{", *token->start)) {
+            depth++;
+        } else if (*token->start && strchr(")]}", *token->start)) {
+            if (!depth--) break;
+        } else if (!depth && is(mender, i, ";")) {
+            break;
+        } else if (!depth && is_three(mender, i, ">") && !is(mender, i + 3, ">")) {
+            join_three(mender, i);
+            return i + 2;
+        }
+    }
+    return index + 2;
+}
+
+// __device__ adds nothing to __shared__, and Clang refuses it on a local variable.
+static void mend_device_shared(const Mender *mender, size_t index) {
+    size_t next = index + 1;
+    while (is(mender, next, "volatile") || is(mender, next, "static") || is(mender, next, "extern"))
+        next++;
+    const Token *token = &mender->tokens.items[index];
+    if (is(mender, next, "__shared__") && !mender->tokens.items[next].starts_line)
+        memset(token->start, ' ', token->length);
+}
+
+static Bytes name_shapes(const Mender *mender, const char *start) {
+    Text text = {.arena = mender->arena};
+    LIST_EACH (shape, &mender->shapes) {
+        text_add_bytes(&text, start, (size_t)(*shape - start));
+        text_add(&text, **shape == '{' ? "dim3" : "dim3 ");
+        start = *shape;
+    }
+    text_add_bytes(&text, start, (size_t)(mender->end - start));
+    return (Bytes){text.bytes, text.length};
+}
+
+Bytes mend_source(Arena *arena, Bytes source) {
+    if (string_starts_with(source.start, "\xff\xfe") ||
+        string_starts_with(source.start, "\xfe\xff"))
+        source = decode(arena, source, "UTF-16");
+    Arena scratch = {0};
+    char *start = arena_copy(&scratch, source.start, source.size + 1);
+    Mender mender = {&scratch, start + source.size, .is_legacy = is_legacy(&scratch, source)};
+    scan(&mender, string_starts_with(start, "\ufeff") ? start + strlen("\ufeff") : start);
+    for (size_t i = 0; i < mender.tokens.count; i++) {
+        if (is_three(&mender, i, "<") && !is(&mender, i - 1, "operator") &&
+            !is(&mender, i - 1, "<") && !is(&mender, i + 3, "<")) {
+            i = mend_launch(&mender, i);
+        } else if (is(&mender, i, "__device__")) {
+            mend_device_shared(&mender, i);
+        } else if (is(&mender, i, "define") && is(&mender, i - 1, "#") && is(&mender, i + 2, "{")) {
+            Token *name = &mender.tokens.items[i + 1];
+            if (!name[1].starts_line)
+                *table_place(&scratch, &mender.braced_macros, name->start, name->length) = name;
+        }
+    }
+    Bytes mended = name_shapes(&mender, start);
+    mended.start = arena_copy(arena, mended.start, mended.size + 1);
+    arena_free(&scratch);
+    return mended;
+}
+
+// `name` follows a percent sign. One letter and a number, as in %k0, is an operand with a modifier
+// in the host's assembly, unless the template declares PTX registers.
+static bool names_register(const AssemblyTemplate *assembly, const char *name) {
+    if (!isalpha((unsigned char)*name) && *name != '_') return false;
+    return assembly->declares_registers || !(isdigit((unsigned char)name[1]) || name[1] == '[');
+}
+
+const char *mend_assembly(Arena *arena, AssemblyTemplate *assembly, const char *literal) {
+    const char *at = strchr(literal, '"') + 1;
+    const char *end = strrchr(literal, '"');
+    assembly->declares_registers |= strstr(literal, ".reg") != NULL;
+    Text text = {.arena = arena};
+    text_add_bytes(&text, literal, (size_t)(at - literal));
+    for (; at < end; at++) {
+        if (assembly->ends_with_percent && names_register(assembly, at)) text_add(&text, "%");
+        assembly->ends_with_percent = *at == '%' && !assembly->ends_with_percent;
+        text_add_bytes(&text, at, 1);
+    }
+    text_add(&text, end);
+    return text_string(&text);
+}

@@ -1,0 +1,21 @@
+// What nvcc accepts and Clang does not, where the difference lies in spelling.
+#ifndef HEDDLE_COMPILER_MEND_H
+#define HEDDLE_COMPILER_MEND_H
+
+#include "compiler/shared/record.h"
+
+// Returns a source file as Clang needs it: decoded from UTF-16, with odd spaces made plain, and
+// with `<< <` and the like respelled. Strings and comments keep their meaning, and every token
+// keeps its line. Both texts have a NUL after them.
+Bytes mend_source(Arena *arena, Bytes source);
+
+// What is known of one asm statement's template. Zero is its start.
+typedef struct AssemblyTemplate {
+    bool ends_with_percent, declares_registers;
+} AssemblyTemplate;
+
+// Takes each string literal of the template in turn, with its quotes, and doubles the percent sign
+// in names such as %laneid.
+const char *mend_assembly(Arena *arena, AssemblyTemplate *assembly, const char *literal);
+
+#endif

@@ -1,0 +1,213 @@
+#include "compiler/clang/prefix.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "compiler/shared/messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COMMAND_HEADER "<heddle-command>"
+#define OPENING_HEADER "<heddle-opening>"
+
+// A layer's note begins with one of these, and goes on with its warnings.
+enum { NOTE_USABLE = '+', NOTE_FAILED = '-' };
+
+typedef struct Opening {
+    Text text;
+    size_t source_bytes;
+    bool includes_own_headers;
+} Opening;
+
+// Skips white space and comments.
+static const char *skip_blank(const char *at) {
+    for (;;) {
+        at += strspn(at, " \t\r\n\f\v");
+        const char *end = NULL;
+        if (string_starts_with(at, "/*") && (end = strstr(at + 2, "*/"))) {
+            at = end + 2;
+        } else if (string_starts_with(at, "//") && (end = strchr(at, '\n')) &&
+                   end[end[-1] == '\r' ? -2 : -1] != '\\') {
+            at = end;
+        } else {
+            return at;
+        }
+    }
+}
+
+// Returns where the next line starts, or NULL if that takes a preprocessor to tell.
+static const char *directive_end(const char *at) {
+    bool in_comment = false;
+    for (; *at; at++) {
+        if (string_starts_with(at, "/*")) in_comment = true;
+        if (string_starts_with(at, "*/")) in_comment = false;
+        if (*at == '\n' && at[at[-1] == '\r' ? -2 : -1] != '\\') return in_comment ? NULL : at + 1;
+    }
+    return NULL;
+}
+
+static unsigned count_lines(const char *start, const char *end) {
+    unsigned count = 0;
+    while (start < end) count += *start++ == '\n';
+    return count;
+}
+
+// Takes the directives up to the last #include that comes before any code.
+static Opening read_opening(Arena *arena, const char *source, Prefix *prefix) {
+    Opening opening = {.text = {.arena = arena}};
+    Text text = {.arena = arena};
+    const char *at = string_starts_with(source, "\ufeff") ? source + strlen("\ufeff") : source;
+    unsigned line = 1, depth = 0;
+    bool has_new_include = false, includes_own_headers = false;
+    for (;;) {
+        const char *start = skip_blank(at), *end = *start == '#' ? directive_end(start) : NULL;
+        if (!end) break;
+        const char *name = start + 1 + strspn(start + 1, " \t");
+        if (string_starts_with(name, "include")) {
+            has_new_include = true;
+        } else if (string_starts_with(name, "if")) {
+            depth++;
+        } else if (string_starts_with(name, "endif") && depth) {
+            depth--;
+        } else if (!string_starts_with(name, "define") && !string_starts_with(name, "undef") &&
+                   !(string_starts_with(name, "el") && depth)) {
+            break;
+        }
+        const char *operand = name + strspn(name, "include \t");
+        includes_own_headers |=
+            string_starts_with(name, "include")
+                ? *operand != '<'
+                : memmem(name, (size_t)(end - name), "__has_include", 13) != NULL;
+        line += count_lines(at, start);
+        for (unsigned count = count_lines(start, end); count; count--)
+            LIST_PUSH(arena, &prefix->lines, line++);
+        text_add_bytes(&text, start, (size_t)(end - start));
+        at = end;
+        if (depth || !has_new_include) continue;
+        has_new_include = false;
+        opening = (Opening){text, (size_t)(end - source), includes_own_headers};
+    }
+    opening.text.bytes = string_slice(arena, text_string(&text), opening.text.length);
+    return opening;
+}
+
+typedef struct Layer {
+    Digest key;
+    const char *header;
+    Precompiled base;
+    // Templates are instantiated at the layer's end, which saves much time later. A user's header
+    // may count on what follows it, so it gets no such treatment.
+    bool instantiates;
+} Layer;
+
+// The name depends on the trace, so a reader never pairs one build's trace with another's header.
+static const char *layer_path(const Cache *cache, const Layer *layer, const Trace *trace) {
+    return cache_path(trace->arena, cache, trace_digest(trace, layer->key), ".pch");
+}
+
+static const char *build_layer(Frontend *frontend, Sources *sources, const Cache *cache,
+                               const Layer *layer, Trace *trace) {
+    Arena *arena = sources->arena;
+    Error error;
+    Text messages = {.arena = arena};
+    const char *draft = cache_draft(arena, cache, ".pch");
+    Trace *outer = sources->trace;
+    sources->trace = trace;
+    bool is_built = frontend_precompile(frontend, layer->header, layer->base, layer->instantiates,
+                                        draft, &messages);
+    sources->trace = outer;
+    if (!is_built || !cache_publish(cache, draft, layer_path(cache, layer, trace), &error)) {
+        cache_discard(draft);
+        return string_format(arena, "%c", NOTE_FAILED);
+    }
+    return string_format(arena, "%c%s", NOTE_USABLE, text_string(&messages));
+}
+
+// Returns the precompiled header's path, or NULL.
+static const char *obtain_layer(Frontend *frontend, Sources *sources, const Cache *cache,
+                                const Layer *layer, Text *messages) {
+    Trace trace = {.arena = sources->arena};
+    const char *trace_path = cache_path(sources->arena, cache, layer->key, ".trace");
+    const char *note = cache_has(trace_path) ? trace_load(&trace, trace_path) : NULL;
+    if (!note || !trace_holds(&trace) ||
+        (*note == NOTE_USABLE && !cache_has(layer_path(cache, layer, &trace)))) {
+        Error error;
+        trace = (Trace){.arena = sources->arena};
+        note = build_layer(frontend, sources, cache, layer, &trace);
+        // Without its trace, the layer is merely built again next time.
+        trace_save(&trace, note, trace_path, &error);
+    }
+    if (*note != NOTE_USABLE) return NULL;
+    trace_merge(sources->trace, &trace);
+    text_add(messages, note + 1);
+    return layer_path(cache, layer, &trace);
+}
+
+static void add_working_folder(Arena *arena, Digest *key) {
+    const char *folder = path_resolve(arena, ".");
+    digest_add_string(key, folder ? folder : "");
+}
+
+Prefix prefix_prepare(Frontend *frontend, Sources *sources, const Cache *cache, const char *source,
+                      Text *messages) {
+    Arena *arena = sources->arena;
+    Prefix prefix = {.source = source};
+    Layer layer = {frontend_digest(frontend), "/" COMMAND_HEADER, .instantiates = true};
+    digest_add_file_identity(&layer.key, "/proc/self/exe");
+    digest_add_file_identity(&layer.key, CLANG_LIBRARY);
+    if (frontend_uses_relative_paths(frontend)) add_working_folder(arena, &layer.key);
+    sources_invent(sources, COMMAND_HEADER, (Bytes){"", 0});
+    prefix.precompiled.path = obtain_layer(frontend, sources, cache, &layer, messages);
+
+    const Bytes *contents = sources_note_file(sources, source);
+    if (!prefix.precompiled.path || !contents) return prefix;
+    Opening opening = read_opening(arena, contents->start, &prefix);
+    if (!opening.source_bytes) return prefix;
+    layer.base = prefix.precompiled;
+    layer.header = "/" OPENING_HEADER;
+    layer.instantiates = !opening.includes_own_headers;
+    if (opening.includes_own_headers) {
+        layer.header = string_format(arena, "%s/" OPENING_HEADER, path_folder(arena, source));
+        if (*source != '/') add_working_folder(arena, &layer.key);
+    }
+    digest_add_string(&layer.key, layer.base.path);
+    digest_add_string(&layer.key, layer.header);
+    digest_add_string(&layer.key, opening.text.bytes);
+    sources_invent(sources, OPENING_HEADER, (Bytes){opening.text.bytes, opening.text.length});
+    const char *path = obtain_layer(frontend, sources, cache, &layer, messages);
+    if (path) prefix.precompiled = (Precompiled){path, opening.source_bytes};
+    return prefix;
+}
+
+// Returns where the path that ends at `name` starts. Clang puts a path at the start of a line, or
+// after these words, and may colour it.
+static const char *path_start(const char *messages, const char *name) {
+    static const char *const leads[] = {DIAGNOSTIC_SEPARATOR, "In file included from ", "\033[0m",
+                                        "\033[1m"};
+    const char *start = name;
+    while (start > messages && start[-1] != '\n') start--;
+    for (size_t i = 0; i < COUNT_OF(leads);) {
+        if (string_starts_with(start, leads[i])) {
+            start += strlen(leads[i]);
+            i = 0;
+        } else {
+            i++;
+        }
+    }
+    return start;
+}
+
+const char *prefix_restore_places(Arena *arena, const Prefix *prefix, const char *messages) {
+    Text text = {.arena = arena};
+    const char *at = messages;
+    for (const char *name; (name = strstr(at, OPENING_HEADER ":"));) {
+        text_add_bytes(&text, at, (size_t)(path_start(at, name) - at));
+        char *after;
+        size_t line = strtoul(name + strlen(OPENING_HEADER ":"), &after, 10);
+        text_format(&text, "%s:%u", prefix->source,
+                    line - 1 < prefix->lines.count ? prefix->lines.items[line - 1] : 1);
+        at = after;
+    }
+    text_add(&text, at);
+    return text_string(&text);
+}

@@ -1,0 +1,15 @@
+// The compiler driver, which takes nvcc's command line. It speaks on standard error.
+#ifndef HEDDLE_COMPILER_COMPILER_H
+#define HEDDLE_COMPILER_COMPILER_H
+
+#include "base/error.h"
+
+// Returns the exit status.
+int compiler_main(Arena *arena, const char *toolkit, const StringList *arguments);
+
+// Builds a program in the cache, unless nothing that it was built from has changed since. Returns
+// its path, or NULL; `error` is then empty if the compiler has said why.
+const char *compiler_cached_program(Arena *arena, const char *toolkit, const StringList *arguments,
+                                    Error *error);
+
+#endif
