@@ -1,0 +1,9 @@
+file(GLOB programs CONFIGURE_DEPENDS *.cu)
+foreach(program ${programs})
+  cmake_path(GET program STEM name)
+  heddle_test(kernels/${name} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${program})
+endforeach()
+
+# Many more seeds are recorded than there is time for here; run them after changing the assembler.
+heddle_test(kernels/random ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py check 0-29)
+heddle_test(kernels/model ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py model 0-19)
