@@ -21,6 +21,14 @@
 // other.
 #define __HEDDLE_YIELDING template <int = 0>
 
+// Opens a function whose sums the compiler must not fuse with a product, the caller's included.
+// Otherwise an argument could have two values within one call.
+#ifdef __clang__
+#define __HEDDLE_UNFUSED _Pragma("clang fp contract(off)")
+#else
+#define __HEDDLE_UNFUSED
+#endif
+
 // The architecture whose instructions may be used: none in the host pass.
 #ifdef __CUDA_ARCH__
 #define __HEDDLE_ARCH __CUDA_ARCH__

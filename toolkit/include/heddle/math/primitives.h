@@ -8,10 +8,6 @@
 
 #include <heddle/math/constants.h>
 
-// Opens each function that adds: were the compiler to fuse a product into the sum, the caller's
-// included, an argument could have two values within one call.
-#define __HEDDLE_UNFUSED _Pragma("clang fp contract(off)")
-
 // For functions so long that the optimiser should decide whether to inline them.
 #define __HEDDLE_LONG static __host__ __device__ inline __attribute__((nodebug))
 
