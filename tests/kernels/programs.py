@@ -2,11 +2,12 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TIME_LIMIT = 60
+TIME_LIMIT = 20
 
 
 def vector_widths():
@@ -30,7 +31,8 @@ class Program:
             compiler = [os.environ.get("NVCC", "nvcc"), "-arch=sm_80"]
             compiler += os.environ.get("NVCC_FLAGS", "").split()
         command = [*compiler, "-std=c++17", "-w", "-I", HERE, source, *flags, "-o", self.path]
-        subprocess.run(command, check=True)
+        if subprocess.run(command).returncode:
+            sys.exit(f"{name} does not compile")
 
     def run(self, arguments, width=None):
         """Returns the lines that it prints, or one line that says how it failed."""
