@@ -201,6 +201,8 @@ bool host_register(Arena *arena, LLVMModuleRef module, const HostSettings *setti
     LLVMValueRef wrapper = add_wrapper(&registrar);
     registrar.handle = call(&registrar, registrar.pointer, "__cudaRegisterFatBinary", &wrapper, 1);
     LLVMBuildStore(registrar.builder, registrar.handle, kept_handle);
+    // Adding to one of LLVM's own arrays has replaced that variable.
+    variables = module_variables(arena, module);
     LIST_EACH (variable, &variables) {
         if (!is_entry(*variable)) continue;
         register_entry(&registrar, LLVMGetInitializer(*variable));
