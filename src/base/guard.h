@@ -1,0 +1,22 @@
+// Runs code that may fault, and survives it. A fault anywhere else in the process goes to the
+// handler that the program has set, or ends it as usual.
+#ifndef HEDDLE_BASE_GUARD_H
+#define HEDDLE_BASE_GUARD_H
+
+#include <stdbool.h>
+
+enum { GUARD_BAD_ADDRESS = -1, GUARD_BAD_INSTRUCTION = -2 };
+
+// Puts the handlers in place, or back in front of one that the program has set since. Only one
+// thread may call this at a time.
+void guard_install(void);
+
+// Readies the calling thread, even for an overflow of its stack. False if it blocks the signals.
+bool guard_prepare_thread(void);
+void guard_release_thread(void);
+
+// Returns 0 if `body` returns, GUARD_BAD_... if it faults, or what it passes to guard_abandon.
+int guard_run(void (*body)(void *), void *data);
+_Noreturn void guard_abandon(int reason);
+
+#endif

@@ -1,0 +1,75 @@
+#include "base/pages.h"
+
+#include <fcntl.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { RESERVED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
+
+static char *map(void *start, size_t size, int protection, int flags, int file) {
+    char *mapped = mmap(start, size, protection, flags, file, 0);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+char *pages_allocate(size_t size) {
+    return map(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+}
+
+char *pages_reserve(size_t size, size_t alignment, void *hint) {
+    char *start = hint ? map(hint, size, PROT_NONE, RESERVED, -1) : NULL;
+    if (start && start == hint) return start;
+    pages_release(start, size);
+
+    if (size > SIZE_MAX - alignment) return NULL;
+    start = map(NULL, size + alignment, PROT_NONE, RESERVED, -1);
+    if (!start) return NULL;
+    size_t before = round_up((uintptr_t)start, alignment) - (uintptr_t)start;
+    pages_release(start, before);
+    pages_release(start + before + size, alignment - before);
+    return start + before;
+}
+
+char *pages_allocate_huge(size_t size) {
+    char *start = pages_reserve(size, HUGE_PAGE_SIZE, NULL);
+    if (start && pages_protect(start, size, PAGES_READ_WRITE)) {
+        madvise(start, size, MADV_HUGEPAGE);
+        return start;
+    }
+    pages_release(start, size);
+    return NULL;
+}
+
+void pages_release(void *start, size_t size) {
+    if (start && size) munmap(start, size);
+}
+
+bool pages_protect(void *start, size_t size, PageAccess access) {
+    static const int protections[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE};
+    return mprotect(start, size, protections[access]) == 0;
+}
+
+int page_file_create(size_t size) {
+    int file = memfd_create("heddle-memory", MFD_CLOEXEC);
+    if (file < 0 || ftruncate(file, (off_t)size) == 0) return file;
+    close(file);
+    return -1;
+}
+
+int page_file_duplicate(int file) { return fcntl(file, F_DUPFD_CLOEXEC, 0); }
+
+size_t page_file_size(int file) {
+    struct stat status;
+    return fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+void page_file_close(int file) { close(file); }
+
+bool page_file_map(int file, void *start, size_t size) {
+    return map(start, size, PROT_NONE, MAP_SHARED | MAP_FIXED, file);
+}
+
+void page_file_unmap(void *start, size_t size) {
+    map(start, size, PROT_NONE, RESERVED | MAP_FIXED, -1);
+}

@@ -1,0 +1,32 @@
+// Address space and the memory behind it. Sizes and addresses are whole pages.
+#ifndef HEDDLE_BASE_PAGES_H
+#define HEDDLE_BASE_PAGES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { LARGEST_PAGE_SIZE = 64 << 10, HUGE_PAGE_SIZE = 2 << 20 };
+
+typedef enum PageAccess { PAGES_NO_ACCESS, PAGES_READ, PAGES_READ_WRITE } PageAccess;
+
+static inline size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+
+// These return NULL on failure. Fresh memory is zero.
+char *pages_allocate(size_t size);
+// Aligned to huge pages, and backed by them where the system allows.
+char *pages_allocate_huge(size_t size);
+// Without access. `hint` is the preferred address, or NULL.
+char *pages_reserve(size_t size, size_t alignment, void *hint);
+void pages_release(void *start, size_t size);
+bool pages_protect(void *start, size_t size, PageAccess access);
+
+// Memory that can be mapped at several places, as a file descriptor; -1 on failure.
+int page_file_create(size_t size);
+int page_file_duplicate(int file);
+size_t page_file_size(int file);
+void page_file_close(int file);
+// Puts the file's pages, without access, into reserved space; and takes them out again.
+bool page_file_map(int file, void *start, size_t size);
+void page_file_unmap(void *start, size_t size);
+
+#endif

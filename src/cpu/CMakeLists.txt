@@ -1,0 +1,14 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(heddle-cpu MODULE ${sources} ../driver/results.c)
+target_link_libraries(heddle-cpu PRIVATE heddle-driver-api heddle-ptx heddle-base m)
+# The loader knows the library by its soname. Its threads and signal handlers outlive a dlclose,
+# and its own calls must not go to the forwarding functions of the program.
+target_link_options(heddle-cpu PRIVATE
+  LINKER:-soname,libheddle-cpu.so,-z,nodelete,-Bsymbolic,--exclude-libs,ALL)
+set_target_properties(heddle-cpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_ROOT}/lib64)
+
+# `heddle exec` puts this folder on the library path.
+file(MAKE_DIRECTORY ${HEDDLE_ROOT}/lib64/driver)
+foreach(name libcuda.so.1 libcuda.so)
+  file(CREATE_LINK ../libheddle-cpu.so ${HEDDLE_ROOT}/lib64/driver/${name} SYMBOLIC)
+endforeach()

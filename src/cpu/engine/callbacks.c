@@ -1,0 +1,71 @@
+#include "cpu/engine/callbacks.h"
+
+#include "cpu/host_thread.h"
+
+enum { CALLBACK_STACK_SIZE = 8 << 20 };
+
+static struct {
+    Chain queue;
+    pthread_cond_t condition;
+    bool is_started;
+} callbacks = {.condition = PTHREAD_COND_INITIALIZER};
+
+static void *callback_thread(void *unused) {
+    device_lock();
+    HostThread *thread = host_thread();
+    if (thread) thread->is_in_callback = true;
+    for (;;) {
+        while (!callbacks.queue.first) pthread_cond_wait(&callbacks.condition, &the_device.lock);
+        Task *task = ITEM(chain_take_first(&callbacks.queue), Task, in_queue);
+        context_flush(task->context);
+        device_unlock();
+        task->work->type->run(task, NULL);
+        device_lock();
+        task_continue(task);
+    }
+    return unused;
+}
+
+void callbacks_offer(Task *task) {
+    chain_append(&callbacks.queue, &task->in_queue);
+    pthread_cond_signal(&callbacks.condition);
+}
+
+static Next advance(Task *task) {
+    const HostCall *call = (const HostCall *)task->work;
+    return task->step || (task->context->fault && !call->callback) ? NEXT_DONE : NEXT_CALLBACK;
+}
+
+static void run(Task *task, Worker *worker) {
+    (void)worker;
+    const HostCall *call = (const HostCall *)task->work;
+    if (call->callback)
+        call->callback(call->stream, task->context->fault, call->data);
+    else
+        call->function(call->data);
+}
+
+static CUresult create(HostCall call, Work **work) {
+    static const WorkType type = {.node_type = CU_GRAPH_NODE_TYPE_HOST,
+                                  .advances_after_fault = true,
+                                  .advance = advance,
+                                  .run = run};
+    REQUIRE(call.function || call.callback);
+    if (!callbacks.is_started)
+        callbacks.is_started =
+            thread_start(callback_thread, "heddle callback", CALLBACK_STACK_SIZE);
+    REQUIRE_MEMORY(callbacks.is_started && (*work = work_create(&type, sizeof call)));
+    call.work = **work;
+    *(HostCall *)*work = call;
+    return CUDA_SUCCESS;
+}
+
+CUresult host_call_create(const CUDA_HOST_NODE_PARAMS *parameters, Work **work) {
+    REQUIRE(parameters);
+    return create((HostCall){.function = parameters->fn, .data = parameters->userData}, work);
+}
+
+CUresult host_call_create_callback(CUstreamCallback callback, CUstream stream, void *data,
+                                   Work **work) {
+    return create((HostCall){.callback = callback, .stream = stream, .data = data}, work);
+}

@@ -1,0 +1,27 @@
+// Who runs tasks.
+//
+// There are as many Workers as the device has multiprocessors. A Worker is not a thread but the
+// right to run, with the memory that a block needs. The pool's threads take one for each task, and
+// so does a host thread while it waits, for the tasks that it waits for.
+#ifndef HEDDLE_CPU_ENGINE_WORKERS_H
+#define HEDDLE_CPU_ENGINE_WORKERS_H
+
+#include "cpu/engine/task.h"
+
+struct Worker {
+    unsigned index;
+    struct Block *block;
+    Output message; // what a warp is printing
+    Worker *next_free;
+};
+
+// Must have succeeded before any task is offered.
+CUresult workers_prepare(void);
+void workers_offer(Task *task);
+void workers_notify_waiters(void);
+
+// These give up the lock while they wait. `task` may be NULL.
+void workers_wait_for_task(Task *task);
+void workers_wait_for_context(Context *context);
+
+#endif

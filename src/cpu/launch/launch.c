@@ -1,0 +1,167 @@
+#include "cpu/launch/launch.h"
+
+#include "base/guard.h"
+#include "base/pages.h"
+#include "cpu/stream/stream.h"
+
+#include <string.h>
+
+enum { PARAMETER_ALIGNMENT = 128 };
+
+static CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS *given, const uint32_t block[3],
+                            bool is_cooperative) {
+    const Function *function = given->func;
+    REQUIRE(given->gridDimX && given->gridDimX <= INT32_MAX);
+    REQUIRE(given->gridDimY && given->gridDimY <= MAX_GRID_HEIGHT && given->gridDimZ &&
+            given->gridDimZ <= MAX_GRID_HEIGHT);
+    REQUIRE(block[0] <= MAX_BLOCK_THREADS && block[1] <= MAX_BLOCK_THREADS &&
+            block[2] <= MAX_BLOCK_DEPTH);
+    uint32_t threads = block[0] * block[1] * block[2];
+    REQUIRE(threads && threads <= function->max_threads);
+    const uint32_t *required = function->ptx->required_threads;
+    for (int i = 0; required[0] && i < 3; i++) REQUIRE(block[i] == MAXIMUM(required[i], 1));
+    REQUIRE(given->sharedMemBytes <= function->max_dynamic_shared_size &&
+            function->local_size <= MAX_THREAD_LOCAL);
+    if (!is_cooperative) return CUDA_SUCCESS;
+    uint64_t resident = (uint64_t)function_occupancy(function, threads, given->sharedMemBytes) *
+                        the_device.worker_count;
+    return (uint64_t)given->gridDimX * given->gridDimY * given->gridDimZ <= resident
+               ? CUDA_SUCCESS
+               : CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+}
+
+static CUresult copy_packed_arguments(Launch *launch, void **extra) {
+    const void *buffer = NULL;
+    const size_t *size = NULL;
+    for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+        REQUIRE(extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER ||
+                extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE);
+        if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER)
+            buffer = extra[1];
+        else
+            size = extra[1];
+    }
+    size_t needed = launch->given.func->ptx->parameter_size;
+    if (!needed) return CUDA_SUCCESS;
+    REQUIRE(buffer && size);
+    memcpy(launch->parameters, buffer, MINIMUM(*size, needed));
+    return CUDA_SUCCESS;
+}
+
+static CUresult copy_arguments(Launch *launch, void **arguments, void **extra) {
+    const PtxVariableList *parameters = &launch->given.func->ptx->parameters;
+    REQUIRE(!arguments || !extra);
+    for (size_t i = 0; i < parameters->count; i++) {
+        const PtxVariable *parameter = parameters->items[i];
+        launch->given.kernelParams[i] = launch->parameters + parameter->offset;
+        if (extra) continue;
+        REQUIRE(arguments && arguments[i]);
+        memcpy(launch->given.kernelParams[i], arguments[i], parameter->size);
+    }
+    return extra ? copy_packed_arguments(launch, extra) : CUDA_SUCCESS;
+}
+
+CUresult launch_create(const CUDA_KERNEL_NODE_PARAMS *given, bool is_cooperative, Work **work) {
+    REQUIRE(given);
+    CUDA_KERNEL_NODE_PARAMS resolved = *given;
+    if (!resolved.func) resolved.func = (CUfunction)given->kern;
+    TRY(function_resolve(&resolved.func));
+    const uint32_t block[] = {given->blockDimX, given->blockDimY, given->blockDimZ};
+    TRY(check_shape(&resolved, block, is_cooperative));
+    const PtxFunction *kernel = resolved.func->ptx;
+    Module *module = resolved.func->module;
+    const NativeKernel *native;
+    TRY(image_find_code(module->image, kernel, block, &native));
+
+    size_t pointers_size = kernel->parameters.count * sizeof(void *);
+    Launch *launch = work_create(&grid_work_type, sizeof *launch + pointers_size +
+                                                      PARAMETER_ALIGNMENT + kernel->parameter_size);
+    REQUIRE_MEMORY(launch);
+    resolved.kernelParams = (void **)(launch + 1);
+    resolved.extra = NULL;
+    char *parameters =
+        (char *)round_up((uintptr_t)resolved.kernelParams + pointers_size, PARAMETER_ALIGNMENT);
+    *launch = (Launch){launch->work,   resolved,  module,
+                       module->id,     native,    block[0] * block[1] * block[2],
+                       is_cooperative, parameters};
+    CUresult result = copy_arguments(launch, given->kernelParams, given->extra);
+    if (result) work_release(&launch->work);
+    *work = &launch->work;
+    return result;
+}
+
+static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *given, bool is_cooperative, CUstream stream) {
+    ENTER();
+    TRY(stream_resolve(&(CUstream){stream}));
+    Work *work;
+    TRY(launch_create(given, is_cooperative, &work));
+    // The lock may have been given up, so the stream is looked for only now.
+    CUresult result = stream_resolve(&stream);
+    if (!result && ((Launch *)work)->module->object.context != stream->object.context)
+        result = CUDA_ERROR_INVALID_HANDLE;
+    if (result) {
+        work_release(work);
+        return result;
+    }
+    guard_install();
+    return stream_submit(stream, work);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
+                        CUstream stream, void **arguments, void **extra) {
+    CUDA_KERNEL_NODE_PARAMS given = {function,      grid_x,      grid_y,
+                                     grid_z,        block_x,     block_y,
+                                     block_z,       shared_size, .kernelParams = arguments,
+                                     .extra = extra};
+    return submit(&given, false, stream);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_size, CUstream stream,
+                                   void **arguments) {
+    CUDA_KERNEL_NODE_PARAMS given = {function, grid_x,      grid_y,
+                                     grid_z,   block_x,     block_y,
+                                     block_z,  shared_size, .kernelParams = arguments};
+    return submit(&given, true, stream);
+}
+
+static CUresult refuse_clusters(void) {
+    ENTER();
+    return device_lacks("clusters of blocks");
+}
+
+// The event that an attribute wants recorded no later than the kernel's end, or NULL.
+static CUevent event_of(const CUlaunchAttribute *attribute) {
+    if (attribute->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
+        return attribute->value.programmaticEvent.event;
+    return attribute->id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT
+               ? attribute->value.launchCompletionEvent.event
+               : NULL;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
+                          void **extra) {
+    REQUIRE(config && (config->attrs || !config->numAttrs));
+    bool is_cooperative = false;
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const CUlaunchAttributeValue *value = &config->attrs[i].value;
+        CUlaunchAttributeID id = config->attrs[i].id;
+        REQUIRE((unsigned)id <= CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING);
+        if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) is_cooperative = value->cooperative;
+        if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+            (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1)
+            return refuse_clusters();
+    }
+    CUDA_KERNEL_NODE_PARAMS given = {
+        function,          config->gridDimX,       config->gridDimY,
+        config->gridDimZ,  config->blockDimX,      config->blockDimY,
+        config->blockDimZ, config->sharedMemBytes, .kernelParams = arguments,
+        .extra = extra};
+    TRY(submit(&given, is_cooperative, config->hStream));
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        if (event_of(&config->attrs[i]))
+            TRY(cuEventRecord(event_of(&config->attrs[i]), config->hStream));
+    return CUDA_SUCCESS;
+}

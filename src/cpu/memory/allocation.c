@@ -1,0 +1,83 @@
+#include "cpu/memory/allocation.h"
+
+#include "base/pages.h"
+
+#include <search.h>
+
+static void *tree;
+
+// Ranges that overlap compare as equal.
+static int compare(const void *first, const void *second) {
+    const Allocation *a = first, *b = second;
+    if (a->start < b->start) return b->start - a->start < a->size ? 0 : -1;
+    return a->start - b->start < b->size ? 0 : 1;
+}
+
+static void finish_allocation(void *object) {
+    Allocation *allocation = object;
+    if (allocation->id) tdelete(allocation, &tree, compare);
+    heap_give_back(allocation->piece);
+    free(allocation->advice);
+}
+
+Allocation *allocation_adopt(Context *context, MemoryKind kind, MemoryOwner owner,
+                             CUdeviceptr start, size_t size) {
+    static const ObjectType type = {finish_allocation};
+    bool is_context_owned = owner == OWNER_USER || owner == OWNER_KERNEL;
+    Allocation *allocation =
+        object_create(&type, sizeof *allocation, is_context_owned ? context : NULL);
+    if (!allocation) return NULL;
+    *allocation = (Allocation){.object = allocation->object,
+                               .start = start,
+                               .size = size,
+                               .kind = kind,
+                               .owner = owner,
+                               .context = context,
+                               .access = CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    Allocation **entry = tsearch(allocation, &tree, compare);
+    if (!entry || *entry != allocation) {
+        object_destroy(allocation);
+        return NULL;
+    }
+    allocation->id = device_new_id();
+    return allocation;
+}
+
+Allocation *allocation_create(Context *context, MemoryKind kind, MemoryOwner owner, size_t size,
+                              size_t alignment) {
+    if (size > the_device.memory_size) return NULL;
+    size = MAXIMUM(size, 1);
+    Piece *piece =
+        heap_take(round_up(size, alignment) + (alignment > ALLOCATION_ALIGNMENT ? alignment : 0));
+    if (!piece) return NULL;
+    Allocation *allocation =
+        allocation_adopt(context, kind, owner, round_up((uintptr_t)piece->start, alignment), size);
+    if (allocation)
+        allocation->piece = piece;
+    else
+        heap_give_back(piece);
+    return allocation;
+}
+
+Allocation *allocation_overlapping(CUdeviceptr start, size_t size) {
+    Allocation **entry = tfind(&(Allocation){.start = start, .size = size}, &tree, compare);
+    return entry ? *entry : NULL;
+}
+
+Allocation *allocation_at(CUdeviceptr address) { return allocation_overlapping(address, 1); }
+
+Allocation *allocation_starting_at(CUdeviceptr start) {
+    Allocation *allocation = allocation_at(start);
+    return allocation && allocation->start == start ? allocation : NULL;
+}
+
+Allocation *allocation_holding(CUdeviceptr start, size_t size) {
+    Allocation *first = allocation_at(start);
+    for (const Allocation *part = first; part && part->access;) {
+        CUdeviceptr end = part->start + part->size;
+        if (size <= end - start) return first;
+        if (part->owner != OWNER_MAPPING) break;
+        part = allocation_at(end);
+    }
+    return NULL;
+}

@@ -1,0 +1,29 @@
+// Allocation in the order of a stream or graph. The address is given at once; freeing is Work.
+#ifndef HEDDLE_CPU_MEMORY_ORDERED_H
+#define HEDDLE_CPU_MEMORY_ORDERED_H
+
+#include "cpu/memory/allocation.h"
+#include "cpu/stream/stream.h"
+
+// Fails unless the allocation is a pool's or a graph's, and in use.
+CUresult ordered_free_now(Allocation *allocation);
+// NULL for memory of no pool.
+CUmemoryPool pool_of(const Allocation *allocation);
+CUresult pool_check_properties(const CUmemPoolProps *properties);
+
+// A graph's allocation keeps its address for as long as a node refers to it or it is in use.
+typedef struct GraphMemoryWork {
+    Work work;
+    Allocation *allocation;
+    CUmemPoolProps properties;
+} GraphMemoryWork;
+
+// Sets parameters->dptr.
+CUresult graph_memory_allocate(CUDA_MEM_ALLOC_NODE_PARAMS *parameters, Work **work);
+CUresult graph_memory_free(CUdeviceptr pointer, Work **work);
+CUresult graph_memory_free_now(Allocation *allocation);
+// Notes, unless `is_trial`, that the work has been launched. Returns false if it allocates memory
+// that is in use, or frees memory that is not.
+bool graph_memory_note_launch(const Work *work, bool is_trial);
+
+#endif
