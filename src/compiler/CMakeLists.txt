@@ -14,6 +14,7 @@ find_library(CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.22.1 PATHS ${LLVM_LIB
 file(GLOB sources CONFIGURE_DEPENDS clang/*.c clang/*.cpp)
 add_executable(heddle-clang ${sources})
 target_link_libraries(heddle-clang PRIVATE heddle-compiler-shared ${CLANG_LIBRARY} llvm)
+target_include_directories(heddle-clang PRIVATE ${CMAKE_SOURCE_DIR}/toolkit/include)
 target_compile_definitions(heddle-clang PRIVATE CLANG_LIBRARY="${CLANG_LIBRARY}")
 # Debug information for Clang's headers would double the time to build these files.
 target_compile_options(heddle-clang PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-g1;-O1;-fno-exceptions>")

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define QUOTE(name) #name
-#define NAME_OF(macro) QUOTE(macro)
-
 typedef struct __heddle_request Request;
 
 // What one grid asked for. Children are made in one pass over it, and tail launches in a second.
@@ -158,6 +155,12 @@ static cudaError_t serve_all(Family *family) {
     return cudaSuccess;
 }
 
+// Waits, because the next family may run in another stream.
+static cudaError_t close_queue(const Family *family) {
+    TRY(cuMemsetD8Async(family->queue, 0, sizeof family->fresh, family->stream));
+    return outcome(cuStreamSynchronize(family->stream));
+}
+
 cudaError_t children_refuse_graph(void) {
     fputs("heddle: a kernel that uses the device runtime cannot be part of a graph\n", stderr);
     return outcome(cudaErrorNotSupported);
@@ -169,13 +172,15 @@ cudaError_t children_launch(Kernel parent, const cudaLaunchConfig_t *launch, voi
     CUstreamCaptureStatus capture;
     TRY(cuStreamIsCapturing(family.stream, &capture));
     if (capture != CU_STREAM_CAPTURE_STATUS_NONE) return children_refuse_graph();
-    TRY(cuModuleGetGlobal(&family.queue, NULL, family.module, NAME_OF(__HEDDLE_LAUNCH_QUEUE)));
+    TRY(cuModuleGetGlobal(&family.queue, NULL, family.module, __HEDDLE_LAUNCH_QUEUE_NAME));
     TRY(cuCtxGetDevice(&family.fresh.device));
     TRY(cuDeviceGetCount(&family.fresh.device_count));
 
     pthread_mutex_lock(&lock);
     cudaError_t error = start_member(&family, parent, launch, arguments, extra);
     if (!error) error = serve_all(&family);
+    // A parent that is launched some other way must find that nobody will serve it.
+    if (!error) error = close_queue(&family);
     pthread_mutex_unlock(&lock);
     while (family.innermost) remove_batch(&family.innermost);
     return error;

@@ -11,7 +11,7 @@ cudaError_t kernel_find(CUmodule module, const char *name, Kernel *kernel);
 CUresult kernel_start(CUfunction function, const cudaLaunchConfig_t *launch, void **arguments,
                       void **extra);
 
-// Starts a parent and all its descendants, and returns once the last has been queued.
+// Starts a parent and all its descendants, and waits for them.
 cudaError_t children_launch(Kernel parent, const cudaLaunchConfig_t *launch, void **arguments,
                             void **extra);
 

@@ -115,6 +115,11 @@ static cudaError_t find_locked(const void *host, SymbolKind kind, Symbol *found)
         TRY(complete_index());
         symbol = table_find(&registry.index, &host, sizeof host);
     }
+    if (!symbol && kind == SYMBOL_KERNEL) {
+        // It may be a cudaKernel_t, which the driver can tell.
+        *found = (Symbol){0};
+        return outcome(cuKernelGetFunction(&found->kernel.function, (CUkernel)host));
+    }
     REQUIRE(host && symbol && symbol->kind == kind, unknown[kind]);
     TRY(resolve(symbol));
     *found = *symbol;
@@ -138,7 +143,9 @@ cudaError_t registry_kernel(const void *stub, Kernel *kernel) {
         recent->generation != generation) {
         Symbol symbol;
         TRY(find(stub, SYMBOL_KERNEL, &symbol));
-        *recent = (struct RecentKernel){stub, this_thread.context, generation, symbol.kernel};
+        // A library's kernel is not kept, since the program may unload it at any time.
+        *recent =
+            (struct RecentKernel){symbol.host, this_thread.context, generation, symbol.kernel};
     }
     *kernel = recent->kernel;
     return cudaSuccess;
@@ -189,6 +196,7 @@ cudaError_t registry_place_managed(void) {
 
 EXPORTED Object *__cudaRegisterFatBinary(const ImageWrapper *wrapper);
 EXPORTED void __cudaRegisterFatBinaryEnd(Object *object);
+EXPORTED void __cudaInitModule(Object *object);
 EXPORTED void __cudaUnregisterFatBinary(Object *object);
 
 Object *__cudaRegisterFatBinary(const ImageWrapper *wrapper) {
@@ -241,8 +249,14 @@ void __cudaRegisterFatBinaryEnd(Object *object) {
     if (!object) return;
     pthread_mutex_lock(&registry.lock);
     object->complete = true;
-    // The host's code may touch a managed variable before it makes any call.
-    cudaError_t error = place_managed(object);
+    pthread_mutex_unlock(&registry.lock);
+}
+
+// An object with managed variables calls this once all the objects of its program or library have
+// registered, since the host's code may touch such a variable before it makes any call.
+void __cudaInitModule(Object *object) {
+    pthread_mutex_lock(&registry.lock);
+    cudaError_t error = object ? place_managed(object) : cudaErrorMemoryAllocation;
     pthread_mutex_unlock(&registry.lock);
     if (error)
         fprintf(stderr, "heddle: cannot make the program's __managed__ variables: %s\n",

@@ -16,18 +16,16 @@ extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle ha
 #ifdef __CUDACC_RDC__
 #include "heddle/runtime/launch_queue.h"
 
-extern "C" {
-inline __device__ __heddle_queue __HEDDLE_LAUNCH_QUEUE;
-}
-
 namespace __heddle {
 
+inline __device__ __heddle_queue queue asm(__HEDDLE_LAUNCH_QUEUE_NAME);
+
 inline __device__ __heddle_queue_state &queue_state() {
-    if (!__HEDDLE_LAUNCH_QUEUE.state.is_served)
+    if (!queue.state.is_served)
         __assertfail(
             "a kernel that uses the device runtime is launched by the runtime API, outside a graph",
             __FILE__, __LINE__, "cudaLaunchDevice", sizeof(char));
-    return __HEDDLE_LAUNCH_QUEUE.state;
+    return queue.state;
 }
 
 enum { ERROR_BITS = 16 };
@@ -54,7 +52,7 @@ inline __device__ __heddle_request *add_request(size_t parameter_size) {
     size_t offset = atomicAdd(&queue_state().used, size);
     if (offset + size > __HEDDLE_QUEUE_BYTES)
         return fail(cudaErrorLaunchPendingCountExceeded), nullptr;
-    __heddle_request *request = &__HEDDLE_LAUNCH_QUEUE.requests[offset / unit];
+    __heddle_request *request = &queue.requests[offset / unit];
     request->kind = __HEDDLE_REQUEST_NOTHING;
     request->parameter_size = parameter_size;
     return request;

@@ -139,6 +139,27 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedSize, const void *kernel,
                                                       int blocks, int blockSize);
 
+// Device code that the program loads itself. A cudaKernel_t can stand wherever a kernel does.
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image,
+                                enum cudaJitOption *options, void **values, unsigned count,
+                                enum cudaLibraryOption *libraryOptions, void **libraryValues,
+                                unsigned libraryCount);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
+                                    enum cudaJitOption *options, void **values, unsigned count,
+                                    enum cudaLibraryOption *libraryOptions, void **libraryValues,
+                                    unsigned libraryCount);
+cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *found, cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryGetKernelCount(unsigned *count, cudaLibrary_t library);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned count,
+                                        cudaLibrary_t library);
+cudaError_t cudaLibraryGetGlobal(void **pointer, size_t *size, cudaLibrary_t library,
+                                 const char *name);
+cudaError_t cudaLibraryGetManaged(void **pointer, size_t *size, cudaLibrary_t library,
+                                  const char *name);
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t handle, enum cudaFuncAttribute attribute,
+                                            int value, int device);
+
 // A launch in three steps, up to CUDA 10.0
 cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t sharedSize __HEDDLE_DEFAULT(0),
                               cudaStream_t stream __HEDDLE_DEFAULT(0));

@@ -4,6 +4,7 @@
 #include "compiler/clang/device.h"
 
 #include "abi/image.h"
+#include "compiler/clang/device_runtime.h"
 #include "compiler/clang/frontend.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -85,6 +86,7 @@ static void limit_kernel(LLVMValueRef kernel, const DeviceSettings *settings) {
 void device_prepare(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings) {
     static const char *const target_attributes[] = {"target-cpu", "target-features"};
     module_remove_annotations(module);
+    device_lower_references(arena, module);
     ValueList symbols = module_symbols(arena, module);
     LIST_EACH (symbol, &symbols) {
         if (LLVMIsAFunction(*symbol)) {
@@ -116,6 +118,7 @@ static LLVMTargetMachineRef create_machine(Arena *arena, LLVMModuleRef module,
 
 bool device_optimize(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings,
                      Error *error) {
+    device_lower_launches(arena, module);
     ValueList symbols = module_symbols(arena, module);
     LIST_EACH (symbol, &symbols) {
         if (settings->is_whole && LLVMIsAFunction(*symbol) && !LLVMIsDeclaration(*symbol) &&
@@ -191,7 +194,8 @@ bool device_write_ptx(Arena *arena, LLVMModuleRef module, const DeviceSettings *
 }
 
 static bool driver_provides(const char *name) {
-    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail",
+                                        "cudaGraphSetConditional"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_equals(name, names[i])) return true;
     return string_starts_with(name, "llvm.");

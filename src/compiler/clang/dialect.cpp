@@ -21,6 +21,7 @@ extern "C" {
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Lookup.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
@@ -191,6 +192,27 @@ private:
     bool previous;
 };
 
+// CUDA 11 had templates named `texture` and `surface`, and later programs use those names for
+// things of their own. So ours are found only where nothing else is.
+struct ReferenceTemplates : ExternalSemaSource {
+    explicit ReferenceTemplates(Sema &owner) : sema(owner) {}
+
+    bool LookupUnqualified(LookupResult &result, Scope *) override {
+        const IdentifierInfo *name = result.getLookupName().getAsIdentifierInfo();
+        if (!name || !(name->isStr("texture") || name->isStr("surface")) ||
+            result.getLookupKind() != Sema::LookupOrdinaryName || result.isForRedeclaration())
+            return false;
+        DeclContext *place = sema.Context.getTranslationUnitDecl();
+        for (const char *part : {"__heddle", "references"})
+            if (!(place =
+                      place->lookup(sema.PP.getIdentifierInfo(part)).find_first<NamespaceDecl>()))
+                return false;
+        return sema.LookupQualifiedName(result, place);
+    }
+
+    Sema &sema;
+};
+
 class Dialect : public MultiplexConsumer {
 public:
     Dialect(std::unique_ptr<ASTConsumer> next, CodeGenerator *code_generator)
@@ -202,6 +224,7 @@ public:
         sema = &new_sema;
         const_cast<LangOptions &>(sema->getLangOpts()).GPUAllowDeviceInit = true;
         MultiplexConsumer::InitializeSema(new_sema);
+        sema->addExternalSource(llvm::makeIntrusiveRefCnt<ReferenceTemplates>(new_sema));
         // As `#pragma clang attribute push` would, which cannot span a precompiled header.
         ParsedAttr *attribute = pool.create(sema->PP.getIdentifierInfo("heddle_function"), {}, {},
                                             nullptr, 0, ParsedAttr::Form::GNU());

@@ -11,7 +11,7 @@
 
 // Clang fixes these.
 enum { ENTRY_FLAGS = 3, ENTRY_ADDRESS, ENTRY_NAME, ENTRY_SIZE };
-enum { ENTRY_IS_CONSTANT = 16 };
+enum { ENTRY_SURFACE = 2, ENTRY_TEXTURE = 3, ENTRY_KIND_MASK = 7, ENTRY_IS_CONSTANT = 16 };
 
 // Before the constructors of the program's own objects, which may launch kernels.
 enum { CONSTRUCTOR_PRIORITY = 101 };
@@ -42,6 +42,16 @@ static LLVMValueRef begin_function(const Registrar *registrar, const char *name)
     LLVMPositionBuilderAtEnd(
         registrar->builder,
         LLVMAppendBasicBlockInContext(LLVMGetModuleContext(registrar->module), function, ""));
+    return function;
+}
+
+// Adds a function that passes the object's handle to the runtime's `callee`.
+static LLVMValueRef add_caller(const Registrar *registrar, const char *name, const char *callee,
+                               LLVMValueRef kept_handle) {
+    LLVMValueRef function = begin_function(registrar, name);
+    LLVMValueRef handle = LLVMBuildLoad2(registrar->builder, registrar->pointer, kept_handle, "");
+    call(registrar, registrar->nothing, callee, &handle, 1);
+    LLVMBuildRetVoid(registrar->builder);
     return function;
 }
 
@@ -143,9 +153,11 @@ static void register_entry(const Registrar *registrar, LLVMValueRef entry) {
         LLVMConstInt(registrar->integer, !!(flags & ENTRY_IS_CONSTANT), false);
     LLVMValueRef arguments[] = {registrar->handle, address, text, text, zero, size,
                                 is_constant,       zero};
-    call(registrar, registrar->nothing,
-         is_managed ? "__cudaRegisterManagedVar" : "__cudaRegisterVar", arguments,
-         COUNT_OF(arguments));
+    const char *function = is_managed                                   ? "__cudaRegisterManagedVar"
+                           : (flags & ENTRY_KIND_MASK) == ENTRY_TEXTURE ? "__cudaRegisterTexture"
+                           : (flags & ENTRY_KIND_MASK) == ENTRY_SURFACE ? "__cudaRegisterSurface"
+                                                                        : "__cudaRegisterVar";
+    call(registrar, registrar->nothing, function, arguments, COUNT_OF(arguments));
 }
 
 static LLVMValueRef add_wrapper(const Registrar *registrar) {
@@ -179,8 +191,10 @@ bool host_register(Arena *arena, LLVMModuleRef module, const HostSettings *setti
                            .nothing = LLVMVoidTypeInContext(context)};
     module_remove_annotations(module);
     ValueList variables = module_variables(arena, module);
+    bool has_managed = false;
     LIST_EACH (variable, &variables) {
         if (!variable_is_managed(*variable)) continue;
+        has_managed = true;
         redirect_managed(&registrar, *variable);
         if (initializes_variable(arena, *variable))
             return error_set(error,
@@ -191,10 +205,13 @@ bool host_register(Arena *arena, LLVMModuleRef module, const HostSettings *setti
 
     LLVMValueRef kept_handle =
         add_private(&registrar, "__heddle_handle", LLVMConstNull(registrar.pointer));
-    LLVMValueRef destructor = begin_function(&registrar, "__heddle_unregister");
-    LLVMValueRef handle = LLVMBuildLoad2(registrar.builder, registrar.pointer, kept_handle, "");
-    call(&registrar, registrar.nothing, "__cudaUnregisterFatBinary", &handle, 1);
-    LLVMBuildRetVoid(registrar.builder);
+    LLVMValueRef destructor =
+        add_caller(&registrar, "__heddle_unregister", "__cudaUnregisterFatBinary", kept_handle);
+    // Making managed variables loads the module, which may need the images of later objects.
+    if (has_managed)
+        module_add_constructor(
+            module, add_caller(&registrar, "__heddle_initialize", "__cudaInitModule", kept_handle),
+            CONSTRUCTOR_PRIORITY + 1);
 
     module_add_constructor(module, begin_function(&registrar, "__heddle_register"),
                            CONSTRUCTOR_PRIORITY);

@@ -58,14 +58,18 @@ __global__ void with_calls(int *results) {
     results[3] = cudaGetLastError();
     results[4] = cudaGetLastError();
     printf("%s\n", cudaGetErrorString(cudaErrorMemoryAllocation));
-    cudaMemsetAsync(results + 6, 1, 2);
-    cudaMemcpyAsync(results + 5, results + 6, 4, cudaMemcpyDeviceToDevice);
     cudaEvent_t event;
     cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
     cudaEventRecord(event);
     cudaStreamWaitEvent(0, event, 0);
     cudaEventDestroy(event);
+    results[6] = 6;
     reverse<<<1, 2, 8>>>(results + 6);
+}
+
+__global__ void move(int *values) {
+    values[0] = cudaMemsetAsync(values + 2, 1, 2);
+    values[1] = cudaMemcpyAsync(values + 3, values + 2, 4, cudaMemcpyDeviceToDevice);
 }
 
 int main() {
@@ -84,4 +88,6 @@ int main() {
     with_calls<<<1, 1>>>(results);
     SHOW(cudaDeviceSynchronize());
     print_array("results", results, 8);
+    move<<<1, 1>>>(values);
+    print_array("moved", values, 4);
 }

@@ -8,7 +8,7 @@
 #define __HEDDLE_LAUNCH_QUEUE_H__
 
 // The variable. Its name carries the version of this layout.
-#define __HEDDLE_LAUNCH_QUEUE __heddle_launch_queue_1
+#define __HEDDLE_LAUNCH_QUEUE_NAME "__heddle_launch_queue_1"
 
 // The compiler defines a variable with this prefix and the name of each kernel that uses the queue.
 #define __HEDDLE_PARENT_PREFIX "__heddle_parent_"
