@@ -1,14 +1,18 @@
 // Operations that native code hands over because they are rare and have no vector form.
 #include "abi/arithmetic.h"
 
-#include "abi/kernel.h"
+#include "cpu/services/arithmetic.h"
+#include "cpu/services/services.h"
 
 #include <fenv.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-NativeService service_arithmetic, service_exchange;
+void set_rounding(unsigned rounding) {
+    static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
+    fesetround(modes[rounding]);
+}
 
 // The operands are volatile so that the operation stays between the changes of rounding mode.
 static double compute(Arithmetic operation, const volatile double *x) {
@@ -22,28 +26,21 @@ static double compute(Arithmetic operation, const volatile double *x) {
     }
 }
 
-void service_arithmetic(NativeBlock *block, uint32_t first_thread, uint32_t mask,
-                        uint64_t (*rows)[WARP_SIZE]) {
-    static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
-    (void)block, (void)first_thread;
+DEFINE_SERVICE(arithmetic) {
     if (!mask) return;
     Arithmetic operation = rows[0][__builtin_ctz(mask)];
-    fesetround(modes[rows[1][__builtin_ctz(mask)]]);
-    for (; mask; mask &= mask - 1) {
-        int lane = __builtin_ctz(mask);
+    set_rounding(rows[1][__builtin_ctz(mask)]);
+    EACH_LANE (lane, mask) {
         double x[3];
         for (int i = 0; i < 3; i++) memcpy(&x[i], &rows[2 + i][lane], sizeof *x);
         double result = compute(operation, x);
         memcpy(&rows[0][lane], &result, sizeof result);
     }
-    fesetround(FE_TONEAREST);
+    set_rounding(0);
 }
 
-void service_exchange(NativeBlock *block, uint32_t first_thread, uint32_t mask,
-                      uint64_t (*rows)[WARP_SIZE]) {
-    (void)block, (void)first_thread;
-    for (; mask; mask &= mask - 1) {
-        int lane = __builtin_ctz(mask);
+DEFINE_SERVICE(exchange) {
+    EACH_LANE (lane, mask) {
         volatile uint64_t *place = (volatile uint64_t *)rows[0][lane];
         uint64_t low = rows[2][lane], high = rows[3][lane];
         // A failed comparison leaves the old value in `low` and `high`, for the next try.

@@ -1,0 +1,88 @@
+"""Reduces a case's results to a digest of what PTX defines, and holds estimates to their bounds."""
+
+import array
+import hashlib
+import math
+
+from forms import bits
+from operands import FLOATS, column, decode
+
+
+def relative(error):
+    return lambda exact, *x: abs(exact) * error
+
+
+def trigonometric(exact, x):
+    return 2**-20.5 if abs(x) <= math.pi else 2**-14.7 if abs(x) <= 100 * math.pi else math.inf
+
+
+# The exact function, and the error that the ISA allows in binary32.
+ESTIMATES = {
+    "div": (lambda x, y: x / y, relative(2**-22)),
+    "rcp": (lambda x: 1 / x, relative(2**-23)),
+    "sqrt": (math.sqrt, relative(2**-23)),
+    "rsqrt": (lambda x: 1 / math.sqrt(x), relative(2**-22.9)),
+    "sin": (math.sin, trigonometric),
+    "cos": (math.cos, trigonometric),
+    "lg2": (math.log2, lambda exact, x: 2**-22 * max(abs(exact), 1)),
+    "ex2": (lambda x: 2**x, relative(2**-22)),
+    "tanh": (math.tanh, relative(2**-11)),
+}
+OTHER_TYPES = {"f16": relative(2**-9.9), "bf16": relative(2**-7), "f64": relative(2**-19)}
+
+
+def elements(type_name, values):
+    element = type_name.removesuffix("x2")
+    width = bits(element)
+    shifts = range(0, bits(type_name), width)
+    return [
+        decode(element, value >> shift & (1 << width) - 1) for value in values for shift in shifts
+    ]
+
+
+def estimate_answer(case, results):
+    """Raises if a result is out of bounds. Returns those that have no bound, such as of a NaN."""
+    form = case.form
+    function, allowed = ESTIMATES[form.opcode]
+    element = form.types[0].removesuffix("x2")
+    allowed = OTHER_TYPES.get(element, allowed)
+    exponent_bits, fraction_bits = FLOATS[element]
+    smallest = 2.0 ** (2 - (1 << exponent_bits - 1))
+    grain = smallest if form.has("ftz") else smallest * 2**-fraction_bits
+    operands = [elements(form.types[0], column(*key)) for key in case.inputs]
+    special = []
+    for result, *x in zip(elements(form.types[0], results[0]), *operands, strict=True):
+        is_ordinary = all(math.isfinite(v) and abs(v) >= grain for v in x)
+        if form.opcode == "div" and form.has("approx") and abs(x[1]) > 1 / smallest:
+            is_ordinary = False
+        try:
+            exact = function(*x) if is_ordinary else math.inf
+        except (ValueError, OverflowError):
+            exact = math.inf
+        if abs(exact) > 8 / smallest:
+            special.append(result)
+        elif abs(exact) < 2 / smallest and not abs(result - exact) <= allowed(exact, *x) + grain:
+            raise ValueError(f"gives {result!r} for {x}, where the answer is {exact!r}")
+    return repr(special).encode()
+
+
+def defined_part(type_name, values):
+    """Which NaN comes out in binary64 is not defined."""
+    if type_name != "f64":
+        return values
+    return array.array("Q", (v if v & 2**63 - 1 <= 0x7FF << 52 else 2**64 - 1 for v in values))
+
+
+def is_estimate(case):
+    return bool(case.form and case.form.has("approx", "full"))
+
+
+def digest(case, results):
+    if is_estimate(case):
+        try:
+            data = estimate_answer(case, results)
+        except ValueError as error:
+            return str(error)
+    else:
+        data = b"".join(map(bytes, map(defined_part, case.outputs, results)))
+    return hashlib.sha256(data).hexdigest()[:8]
