@@ -118,7 +118,8 @@ static bool initializes_variable(Arena *arena, LLVMValueRef constant) {
     ValueList users = value_users(arena, constant);
     LIST_EACH (user, &users) {
         if (LLVMIsAGlobalVariable(*user)
-                ? !is_entry(*user) && !string_starts_with(value_name(*user), "llvm.")
+                ? !is_entry(*user) && !string_starts_with(value_name(*user), "llvm.") &&
+                      !string_starts_with(value_name(*user), "__clang_gpu_")
                 : initializes_variable(arena, *user))
             return true;
     }

@@ -114,7 +114,8 @@ static CUresult locate(const Transfer *transfer, End end, bool is_written, Side 
     CUdeviceptr base = end.type == CU_MEMORYTYPE_HOST ? (uintptr_t)end.host : end.device;
     REQUIRE(base);
     // A pitch or height that is never stepped over may be left at 0.
-    if (transfer->height > 1 || transfer->depth > 1) REQUIRE(transfer->width <= end.pitch);
+    if (end.pitch || transfer->height > 1 || transfer->depth > 1)
+        REQUIRE(transfer->width <= end.pitch);
     if (transfer->depth > 1) REQUIRE(fits(end.y, transfer->height, end.height));
 
     typedef unsigned __int128 Wide;

@@ -54,8 +54,10 @@ CUresult jit_read_options(JitOptions *jit, unsigned count, const CUjit_option *o
 }
 
 CUresult jit_fail(const JitOptions *jit, CUresult result, const char *message) {
-    device_report("%s", message);
-    if (!jit->error_log) return result;
+    if (!jit->error_log) {
+        device_report("%s", message);
+        return result;
+    }
     snprintf(jit->error_log, jit->error_log_size, "%s", message);
     *jit->error_log_length = (void *)strlen(jit->error_log);
     return result;
