@@ -61,3 +61,8 @@ DEFINE_SERVICE(free) {
     device_unlock();
     if (!is_valid) guard_abandon(CUDA_ERROR_ILLEGAL_ADDRESS);
 }
+
+// A conditional handle is the address of its value.
+DEFINE_SERVICE(set_condition) {
+    EACH_LANE (lane, mask) *(volatile uint32_t *)(uintptr_t)rows[0][lane] = (uint32_t)rows[1][lane];
+}
