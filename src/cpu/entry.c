@@ -14,3 +14,102 @@ CUresult cuGetErrorName(CUresult result, const char **name) {
 CUresult cuGetErrorString(CUresult result, const char **text) {
     return result_give_string(text, result_text(result));
 }
+
+// Forms that cuda.h does not declare, for programs that look functions up by name.
+#define OTHER_FORM(symbol, parameters, call)                                                       \
+    __attribute__((visibility("default"))) CUresult other_##symbol parameters __asm__(#symbol);    \
+    CUresult other_##symbol parameters { return call; }
+
+OTHER_FORM(cuDevicePrimaryCtxRelease, (CUdevice device), cuDevicePrimaryCtxRelease_v2(device))
+OTHER_FORM(cuDevicePrimaryCtxReset, (CUdevice device), cuDevicePrimaryCtxReset_v2(device))
+OTHER_FORM(cuDevicePrimaryCtxSetFlags, (CUdevice device, unsigned flags),
+           cuDevicePrimaryCtxSetFlags_v2(device, flags))
+OTHER_FORM(cuDeviceGetUuid_v2, (CUuuid * uuid, CUdevice device), cuDeviceGetUuid(uuid, device))
+OTHER_FORM(cuEventElapsedTime_v2, (float *time, CUevent start, CUevent end),
+           cuEventElapsedTime(time, start, end))
+OTHER_FORM(cuGetProcAddress, (const char *name, void **function, int version, cuuint64_t flags),
+           cuGetProcAddress_v2(name, function, version, flags, NULL))
+
+typedef struct Entry {
+    const char *symbol;
+    void *function;
+} Entry;
+
+// Since this names every function of cuda.h, the library cannot load if one is missing.
+static const Entry entries[] = {
+#define FUNCTION(name, parameters, arguments) {#name, name},
+#include "driver/api.def"
+    {"cuGetProcAddress", other_cuGetProcAddress},
+};
+
+// The version of CUDA that brought a form, where an older one is here too.
+static int version_of(const char *symbol) {
+    static const struct {
+        const char *symbol;
+        int version;
+    } versions[] = {
+        {"cuCtxCreate_v3", 11040},
+        {"cuGetProcAddress_v2", 12000},
+        {"cuMemAdvise_v2", 12020},
+        {"cuMemPrefetchAsync_v2", 12020},
+        {"cuGraphAddNode_v2", 12030},
+        {"cuGraphAddDependencies_v2", 12030},
+        {"cuGraphRemoveDependencies_v2", 12030},
+        {"cuGraphGetEdges_v2", 12030},
+        {"cuGraphNodeGetDependencies_v2", 12030},
+        {"cuGraphNodeGetDependentNodes_v2", 12030},
+        {"cuStreamGetCaptureInfo_v3", 12030},
+        {"cuStreamUpdateCaptureDependencies_v2", 12030},
+        {"cuCtxCreate_v4", 12050},
+    };
+    for (size_t i = 0; i < COUNT_OF(versions); i++)
+        if (string_equals(versions[i].symbol, symbol)) return versions[i].version;
+    return 0;
+}
+
+static CUresult refuse(const char *feature) {
+    device_lock();
+    CUresult result = device_lacks(feature);
+    device_unlock();
+    return result;
+}
+
+CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuuint64_t flags,
+                             CUdriverProcAddressQueryResult *status) {
+    REQUIRE(name && function && flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+    *function = NULL;
+    if (flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+        return refuse("the per-thread forms of driver functions; pass CU_STREAM_PER_THREAD");
+    size_t length = strlen(name);
+    int best = -1;
+    for (const Entry *entry = entries; entry < entries + COUNT_OF(entries); entry++) {
+        if (strcspn(entry->symbol, "_") != length || strncmp(entry->symbol, name, length) != 0)
+            continue;
+        int since = version_of(entry->symbol);
+        if (since > version || since < best) continue;
+        best = since;
+        *function = entry->function;
+    }
+    GIVE(status, *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGetExportTable(const void **table, const CUuuid *id) {
+    REQUIRE(table && id);
+    *table = NULL;
+    return refuse("NVIDIA's private driver tables, which its own runtime and libraries need; build "
+                  "the program with Heddle");
+}
+
+#define NO_SHARING(name, ...)                                                                      \
+    CUresult name(__VA_ARGS__) {                                                                   \
+        return refuse("sharing memory or events between processes (" #name ")");                   \
+    }
+#define UNUSED __attribute__((unused))
+
+NO_SHARING(cuIpcGetMemHandle, UNUSED CUipcMemHandle *handle, UNUSED CUdeviceptr pointer)
+NO_SHARING(cuIpcOpenMemHandle_v2, UNUSED CUdeviceptr *pointer, UNUSED CUipcMemHandle handle,
+           UNUSED unsigned flags)
+NO_SHARING(cuIpcCloseMemHandle, UNUSED CUdeviceptr pointer)
+NO_SHARING(cuIpcGetEventHandle, UNUSED CUipcEventHandle *handle, UNUSED CUevent event)
+NO_SHARING(cuIpcOpenEventHandle, UNUSED CUevent *event, UNUSED CUipcEventHandle handle)

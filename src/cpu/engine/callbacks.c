@@ -5,29 +5,55 @@
 enum { CALLBACK_STACK_SIZE = 8 << 20 };
 
 static struct {
-    Chain queue;
+    Chain tasks, notices;
     pthread_cond_t condition;
     bool is_started;
 } callbacks = {.condition = PTHREAD_COND_INITIALIZER};
+
+static void call_task(Task *task) {
+    context_flush(task->context);
+    device_unlock();
+    task->work->type->run(task, NULL);
+    device_lock();
+    task_continue(task);
+}
+
+static void call_notice(Notice *notice) {
+    device_unlock();
+    notice->function(notice->data);
+    free(notice);
+    device_lock();
+}
 
 static void *callback_thread(void *unused) {
     device_lock();
     HostThread *thread = host_thread();
     if (thread) thread->is_in_callback = true;
     for (;;) {
-        while (!callbacks.queue.first) pthread_cond_wait(&callbacks.condition, &the_device.lock);
-        Task *task = ITEM(chain_take_first(&callbacks.queue), Task, in_queue);
-        context_flush(task->context);
-        device_unlock();
-        task->work->type->run(task, NULL);
-        device_lock();
-        task_continue(task);
+        if (callbacks.notices.first)
+            call_notice(ITEM(chain_take_first(&callbacks.notices), Notice, link));
+        else if (callbacks.tasks.first)
+            call_task(ITEM(chain_take_first(&callbacks.tasks), Task, in_queue));
+        else
+            pthread_cond_wait(&callbacks.condition, &the_device.lock);
     }
     return unused;
 }
 
+CUresult callbacks_prepare(void) {
+    if (!callbacks.is_started)
+        callbacks.is_started =
+            thread_start(callback_thread, "heddle callback", CALLBACK_STACK_SIZE);
+    return callbacks.is_started ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
 void callbacks_offer(Task *task) {
-    chain_append(&callbacks.queue, &task->in_queue);
+    chain_append(&callbacks.tasks, &task->in_queue);
+    pthread_cond_signal(&callbacks.condition);
+}
+
+void callbacks_post(Notice *notice) {
+    chain_append(&callbacks.notices, &notice->link);
     pthread_cond_signal(&callbacks.condition);
 }
 
@@ -51,10 +77,8 @@ static CUresult create(HostCall call, Work **work) {
                                   .advance = advance,
                                   .run = run};
     REQUIRE(call.function || call.callback);
-    if (!callbacks.is_started)
-        callbacks.is_started =
-            thread_start(callback_thread, "heddle callback", CALLBACK_STACK_SIZE);
-    REQUIRE_MEMORY(callbacks.is_started && (*work = work_create(&type, sizeof call)));
+    TRY(callbacks_prepare());
+    REQUIRE_MEMORY(*work = work_create(&type, sizeof call));
     call.work = **work;
     *(HostCall *)*work = call;
     return CUDA_SUCCESS;

@@ -17,6 +17,17 @@ CUresult host_call_create(const CUDA_HOST_NODE_PARAMS *parameters, Work **work);
 CUresult host_call_create_callback(CUstreamCallback callback, CUstream stream, void *data,
                                    Work **work);
 
+CUresult callbacks_prepare(void);
 void callbacks_offer(Task *task);
+
+// A call that belongs to no stream. It comes from malloc, and is freed once made.
+typedef struct Notice {
+    CUhostFn function;
+    void *data;
+    Link link;
+} Notice;
+
+// Needs callbacks_prepare to have succeeded.
+void callbacks_post(Notice *notice);
 
 #endif

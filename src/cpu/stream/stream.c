@@ -126,11 +126,16 @@ static CUresult enqueue(Stream *stream, Work *work, Task *after, Task **kept) {
     return CUDA_SUCCESS;
 }
 
-CUresult stream_enqueue(Stream *stream, Work *work, Task *after, Task **kept) {
+CUresult stream_append(Stream *stream, Work *work, Task *after, Task **kept) {
     CUresult result = enqueue(stream, work, after, kept);
     work_release(work);
-    if (!result) hold_back_host(stream);
     return result;
+}
+
+CUresult stream_enqueue(Stream *stream, Work *work, Task *after, Task **kept) {
+    TRY(stream_append(stream, work, after, kept));
+    hold_back_host(stream);
+    return CUDA_SUCCESS;
 }
 
 CUresult stream_submit(Stream *stream, Work *work) {

@@ -27,7 +27,7 @@ typedef struct CUstream_st {
     Task *last;
     // The host may not run more than two checkpoints ahead.
     Task *checkpoint;
-    unsigned since_checkpoint;
+    size_t since_checkpoint; // tasks
 
     struct Capture *capture;
     Pointers frontier; // the nodes on which the next captured one will depend
@@ -48,6 +48,8 @@ CUresult stream_submit_and_wait(Stream *stream, Work *work);
 // For a stream that is not capturing: the task also waits for `after`, and is retained in `*kept`.
 // Either may be NULL. A task of empty work that is kept is timed.
 CUresult stream_enqueue(Stream *stream, Work *work, Task *after, Task **kept);
+// The same, but it never gives up the lock.
+CUresult stream_append(Stream *stream, Work *work, Task *after, Task **kept);
 
 // Whether new work could start at once.
 bool stream_is_idle(const Stream *stream);
