@@ -183,5 +183,11 @@ __HEDDLE_BODY cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 #endif
 }
 
+#else
+
+// Clang also looks for these when host code launches from a lambda, which could run on either side.
+__device__ void *cudaGetParameterBuffer(size_t, size_t);
+__device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned = 0, cudaStream_t = 0);
+
 #endif
 #endif
