@@ -14,9 +14,8 @@ CASE(bad_launch_shapes) {
     Array<> flag(1);
     for (const dim3 *shape : shapes) {
         store<<<shape[0], shape[1]>>>(flag, 0);
-        // CUDA 13 changed the code.
-        EXPECT(cudaGetLastError(),
-               CUDART_VERSION < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue);
+        // Before CUDA 13, this was cudaErrorInvalidConfiguration.
+        EXPECT(cudaGetLastError(), cudaErrorInvalidValue);
     }
     store<<<1, 1, 1 << 20>>>(flag, 0);
     EXPECT(cudaGetLastError(), cudaErrorInvalidValue);
