@@ -128,8 +128,8 @@ static int64_t likely_slope(Guess *guess, const IrValue *value) {
 int64_t term_distance(const Lanes *lanes, const Address *address, const AddressTerm *term,
                       unsigned lane) {
     unsigned first = lane & ~(address->segment - 1);
-    return term == address->guess ? address->slope * (lane - first)
-                                  : lane_distance(lanes, term->value, first, lane);
+    return term->value == address->guess ? address->slope * (lane - first)
+                                         : lane_distance(lanes, term->value, first, lane);
 }
 
 static bool find_pattern(const Lanes *lanes, Address *address) {
@@ -141,7 +141,7 @@ static bool find_pattern(const Lanes *lanes, Address *address) {
         if (segment == 1) {
             address->slope = likely_slope(&guess, term->value);
             if (address->guess || guess.failed || guess.segment < MIN_GUESSED_SEGMENT) return false;
-            address->guess = term;
+            address->guess = term->value;
             segment = guess.segment;
         }
         if (segment < address->segment) address->segment = segment;
@@ -177,4 +177,14 @@ bool address_steps_by(const Lanes *lanes, const Address *address, int64_t step) 
     for (unsigned lane = 0; lane < lanes->width; lane++)
         if (address->offsets[lane] != step * (lane & (address->segment - 1))) return false;
     return address->segment > 1;
+}
+
+bool same_terms(const Address *a, const Address *b) {
+    if (a->term_count != b->term_count) return false;
+    for (unsigned i = 0; i < a->term_count; i++) {
+        const AddressTerm *x = &a->terms[i], *y = &b->terms[i];
+        if (x->value != y->value || x->scale != y->scale || x->is_signed != y->is_signed)
+            return false;
+    }
+    return true;
 }

@@ -25,8 +25,8 @@ typedef struct Address {
     // the emitter tests. A segment of 1 means that no pattern is likely.
     unsigned segment;
     int64_t offsets[MAX_LANES];
-    // A varying term that probably grows by `slope` from lane to lane, or NULL.
-    const AddressTerm *guess;
+    // The value of a varying term that probably grows by `slope` from lane to lane, or NULL.
+    const IrValue *guess;
     int64_t slope;
 } Address;
 
@@ -38,5 +38,8 @@ int64_t term_distance(const Lanes *lanes, const Address *address, const AddressT
 
 // Whether each lane is `step` bytes behind the one before it in its segment.
 bool address_steps_by(const Lanes *lanes, const Address *address, int64_t step);
+
+// Whether the two differ only in their displacements.
+bool same_terms(const Address *a, const Address *b);
 
 #endif

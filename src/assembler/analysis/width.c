@@ -1,14 +1,69 @@
 #include "assembler/analysis/width.h"
 
+#include "assembler/analysis/address.h"
+#include "assembler/analysis/cost.h"
+
+enum { MIN_LANES = 8 };
+
+// Wider code takes longer to generate, so it must earn its place.
+static const double WORTH_WIDENING = 0.93;
+
+// The pointer that a global access starts from, if that is plain to see.
+static const IrValue *base_of(const Lanes *lanes, const IrValue *access) {
+    Address address;
+    analyse_address(lanes, access, &address);
+    bool has_base = address.term_count && address.terms[0].value->op == IR_ARGUMENT;
+    return access->access.space == IR_SHARED || !has_base ? NULL : address.terms[0].value;
+}
+
+// Code without any synchronisation can still rely on a warp's loads and stores going in step.
+static bool may_pass_data_in_warp(const Lanes *lanes) {
+    Arena scratch = {0};
+    Table stored = {0}; // space and base -> the one address stored to, or the table if several
+    bool passes = false;
+    for (IrOp op = IR_STORE; op >= IR_LOAD; op--) {
+        EACH_BLOCK (block, lanes->function) {
+            EACH_VALUE (value, block) {
+                if (value->op != op || value->access.space == IR_READ_ONLY ||
+                    value->access.space == IR_FRAME)
+                    continue;
+                uintptr_t key[] = {value->access.space == IR_SHARED,
+                                   (uintptr_t)base_of(lanes, value)};
+                void **address = table_place(&scratch, &stored, key, sizeof key);
+                bool differs = *address && *address != value->operands[0];
+                if (op == IR_STORE) *address = differs ? (void *)&stored : value->operands[0];
+                passes |= op == IR_LOAD && differs;
+            }
+        }
+    }
+    arena_free(&scratch);
+    return passes;
+}
+
 Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wanted) {
-    (void)machine;
-    unsigned width = wanted ? wanted : WARP_SIZE;
-    if (width > WARP_SIZE && (!function->thread_count || function->thread_count % width))
-        width = WARP_SIZE;
-    EACH_BLOCK (block, function)
-        EACH_VALUE (value, block)
-            if (ir_has(value->op, WARP) ||
-                (value->op != IR_ATOMIC && value->access.order == IR_ORDERED))
-                width = WARP_SIZE;
-    return analyse_lanes(function, width);
+    Lanes *warp = analyse_lanes(function, WARP_SIZE), *best = NULL;
+    unsigned least = may_pass_data_in_warp(warp) ? WARP_SIZE : MIN_LANES;
+    unsigned most =
+        function->thread_count && function->thread_count % MAX_LANES == 0 ? MAX_LANES : WARP_SIZE;
+    EACH_BLOCK (block, function) {
+        EACH_VALUE (value, block) {
+            if (ir_has(value->op, WARP)) return warp;
+            if (value->op != IR_ATOMIC && value->access.order == IR_ORDERED) least = WARP_SIZE;
+        }
+    }
+    if (least * 32 < machine->vector_bits) least = machine->vector_bits / 32;
+    if (wanted) least = most = wanted < least ? least : wanted > most ? most : wanted;
+
+    double best_cycles = 0;
+    for (unsigned width = least; width <= most; width *= 2) {
+        Lanes *lanes = width == WARP_SIZE ? warp : analyse_lanes(function, width);
+        double cycles = estimate_cycles(lanes, machine);
+        // The lanes beyond the block's last thread run too.
+        uint32_t threads = function->thread_count;
+        if (threads) cycles *= (double)((threads + width - 1) / width * width) / threads;
+        if (best && cycles > WORTH_WIDENING * best_cycles) continue;
+        best = lanes;
+        best_cycles = cycles;
+    }
+    return best;
 }

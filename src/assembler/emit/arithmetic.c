@@ -111,23 +111,25 @@ static Code float_to_integer(Emitter *e, Code x, unsigned bits, bool is_signed) 
     return is_signed ? choose(e, is_nan(e, x), constant_of(type, 0), result) : result;
 }
 
-static Code estimate_inverse_root(Emitter *e, Code x) {
+// The divider works beside the other units and needs no special cases. AVX-512's estimate is good
+// enough for one Newton step, and takes subnormals.
+static Code inverse_root(Emitter *e, Code x) {
+    enum { LENGTH = 16 };
     unsigned count = is_vector(x) ? LLVMGetVectorSize(LLVMTypeOf(x)) : 0;
-    unsigned length = !e->machine->has_gather ? 4 : e->machine->has_masks && count >= 16 ? 16 : 8;
-    if (!e->machine->is_x86 || !count)
-        return binary(e, LLVMFDiv, float_constant(e, x, 1),
-                      simple_intrinsic(e, "llvm.sqrt", &x, 1));
-    Code pieces[MAX_LANES / 4];
-    for (unsigned first = 0; first < count; first += length) {
-        Code piece = slice(e, x, first, length), all = constant_of(integer_type(e, 16), -1);
-        pieces[first / length] =
-            length == 16
-                ? intrinsic(e, "llvm.x86.avx512.rsqrt14.ps.512", NULL, 0,
-                            (Code[]){piece, piece, all}, 3)
-                : intrinsic(e, length == 8 ? "llvm.x86.avx.rsqrt.ps.256" : "llvm.x86.sse.rsqrt.ps",
-                            NULL, 0, &piece, 1);
+    Code one = float_constant(e, x, 1), pieces[MAX_LANES / LENGTH];
+    if (!e->machine->has_masks || count < LENGTH)
+        return binary(e, LLVMFDiv, one, simple_intrinsic(e, "llvm.sqrt", &x, 1));
+    for (unsigned first = 0; first < count; first += LENGTH) {
+        Code piece = slice(e, x, first, LENGTH), all = constant_of(integer_type(e, LENGTH), -1);
+        pieces[first / LENGTH] =
+            intrinsic(e, "llvm.x86.avx512.rsqrt14.ps.512", NULL, 0, (Code[]){piece, piece, all}, 3);
     }
-    return concatenate(e, pieces, count / length);
+    Code y = concatenate(e, pieces, count / LENGTH);
+    Code root = LLVMBuildFNeg(e->b, binary(e, LLVMFMul, x, y), "");
+    Code error = simple_intrinsic(e, "llvm.fma", (Code[]){root, y, one}, 3);
+    Code half = binary(e, LLVMFMul, y, float_constant(e, x, 0.5));
+    return choose(e, is_nan(e, error), y,
+                  simple_intrinsic(e, "llvm.fma", (Code[]){half, error, y}, 3));
 }
 
 static Code float_result(Emitter *e, const IrValue *value, Code *operands) {
@@ -148,7 +150,7 @@ static Code float_result(Emitter *e, const IrValue *value, Code *operands) {
     case IR_FMIN: return simple_intrinsic(e, "llvm.minimumnum", operands, 2);
     case IR_FMAX: return simple_intrinsic(e, "llvm.maximumnum", operands, 2);
     case IR_FROUND: return simple_intrinsic(e, ROUNDINGS[value->immediate], operands, 1);
-    case IR_FRSQRT_ESTIMATE: return estimate_inverse_root(e, x);
+    case IR_FRSQRT: return inverse_root(e, x);
     case IR_FCONVERT: return LLVMBuildFPCast(e->b, x, float_type(e, value->type, x), "");
     case IR_STOF: return LLVMBuildSIToFP(e->b, x, float_type(e, value->type, x), "");
     default: return LLVMBuildUIToFP(e->b, x, float_type(e, value->type, x), "");

@@ -37,10 +37,9 @@ Backend *open_backend(Arena *arena, const Machine *machine, Error *error) {
     }
     Backend *backend = NEW(arena, Backend);
     backend->arena = arena;
-    backend->target = LLVMCreateTargetMachine(
-        target, machine->triple, machine->cpu, machine->features,
-        getenv("H_LEVEL") ? atoi(getenv("H_LEVEL")) : LLVMCodeGenLevelDefault, LLVMRelocPIC,
-        LLVMCodeModelSmall);
+    backend->target =
+        LLVMCreateTargetMachine(target, machine->triple, machine->cpu, machine->features,
+                                LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
     return backend;
 }
 
@@ -56,8 +55,7 @@ bool optimise_module(Backend *backend, LLVMModuleRef module, Error *error) {
     LLVMDisposeMessage(message);
 
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(module, getenv("H_PASSES") ? getenv("H_PASSES") : PASSES,
-                                         backend->target, options);
+    LLVMErrorRef failure = LLVMRunPasses(module, PASSES, backend->target, options);
     LLVMDisposePassBuilderOptions(options);
     if (!failure) return true;
     message = LLVMGetErrorMessage(failure);

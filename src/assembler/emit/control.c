@@ -4,6 +4,7 @@
 // An edge adds its lanes to the first, and writes its inputs to the second, blending only if other
 // lanes may be there already. LLVM turns the variables into registers. Other values are used
 // directly: the order of the blocks keeps dominance intact.
+#include "assembler/analysis/rarity.h"
 #include "assembler/emit/emitter.h"
 #include "assembler/ir/edit.h"
 
@@ -13,6 +14,7 @@ typedef struct Control {
     LLVMBasicBlockRef *entries; // by block index, and for the end
     Code *masks;                // by block index; NULL where all the gang's lanes are present
     Wide *phis;                 // by value id
+    const bool *rare;
     Code gang_mask;
     bool gang_is_full;
 } Control;
@@ -54,6 +56,7 @@ static void emit_value(Emitter *e, const IrValue *value) {
     case IR_ATOMIC: emit_atomic(e, value); break;
     case IR_FENCE: LLVMBuildFence(e->b, LLVMAtomicOrderingSequentiallyConsistent, false, ""); break;
     case IR_FAULT_IF: emit_fault_if(e, value); break;
+    case IR_PREFETCH: emit_prefetch(e, value); break;
     case IR_SERVICE: emit_service(e, value); break;
     default:
         if (ir_has(value->op, PURE))
@@ -137,8 +140,12 @@ static void emit_block(Control *c, const IrBlock *block) {
     receive_lanes(c, block);
     if (flow->may_be_empty && flow->waiting.count) {
         LLVMBasicBlockRef body = new_block(e);
-        LLVMBuildCondBr(e->b, compare_with(e, LLVMIntNE, e->mask, 0), body,
-                        c->entries[flow->waiting.items[0]]);
+        LLVMBasicBlockRef onwards = c->entries[flow->waiting.items[0]];
+        Code empty = compare_with(e, LLVMIntEQ, e->mask, 0);
+        if (c->rare[block->index])
+            branch_likely(e, empty, onwards, body);
+        else
+            LLVMBuildCondBr(e->b, empty, onwards, body);
         go_on_in(e, body);
     }
     if (e->limited && e->limited[block->index]) {
@@ -173,6 +180,7 @@ void emit_gang(Emitter *e) {
                  .entries = NEW_ARRAY(e->arena, LLVMBasicBlockRef, count + 1),
                  .masks = NEW_ARRAY(e->arena, Code, count),
                  .phis = NEW_ARRAY(e->arena, Wide, function->value_count),
+                 .rare = find_rare_blocks(function),
                  .gang_mask = e->mask,
                  .gang_is_full = e->is_full};
     for (size_t i = 0; i <= count; i++) c.entries[i] = new_block(e);

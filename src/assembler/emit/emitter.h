@@ -152,6 +152,7 @@ bool stays_in_padding(const Emitter *e, const Address *address);
 Code emit_arithmetic(Emitter *e, const IrValue *value, const Code *operands);
 Code canonical_nan(Emitter *e, Code bits);
 void emit_load(Emitter *e, const IrValue *access);
+void emit_prefetch(Emitter *e, const IrValue *hint);
 void emit_store(Emitter *e, const IrValue *access);
 void emit_atomic(Emitter *e, const IrValue *access);
 void emit_warp_operation(Emitter *e, const IrValue *value);

@@ -225,3 +225,21 @@ void emit_load(Emitter *e, const IrValue *access) {
     if (between_workers) LLVMBuildFence(e->b, LLVMAtomicOrderingAcquire, false, "");
     define_parts(e, access, elements);
 }
+
+void emit_prefetch(Emitter *e, const IrValue *hint) {
+    enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
+    Address address;
+    analyse_address(e->lanes, hint, &address);
+    if (address.segment == 1) return;
+    Code pointer = NULL;
+    int64_t line = 0;
+    for (unsigned lane = 0; lane < e->width; lane++) {
+        bool begins = lane % address.segment == 0;
+        if (begins) pointer = segment_pointer(e, &address, IR_GLOBAL, lane);
+        if (!begins && llabs(address.offsets[lane] - line) < CACHE_LINE_SIZE) continue;
+        line = address.offsets[lane];
+        Code operands[] = {byte_offset_by(e, pointer, line), constant_of(e->i32, READ),
+                           constant_of(e->i32, ALL_LEVELS), constant_of(e->i32, DATA)};
+        simple_intrinsic(e, "llvm.prefetch", operands, COUNT_OF(operands));
+    }
+}

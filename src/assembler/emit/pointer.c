@@ -51,9 +51,9 @@ static Code test_guess(Emitter *e, const Address *address) {
     uint64_t firsts[MAX_LANES], distances[MAX_LANES];
     for (unsigned lane = 0; lane < e->width; lane++) {
         firsts[lane] = lane & -address->segment;
-        distances[lane] = term_distance(e->lanes, address, address->guess, lane);
+        distances[lane] = address->slope * (lane - firsts[lane]);
     }
-    Code actual = vector_of(e, address->guess->value);
+    Code actual = vector_of(e, address->guess);
     Code expected = binary(e, LLVMAdd, permute(e, actual, firsts, e->width),
                            constant_vector(e, element_bits(actual), distances, e->width));
     Code wrong = mask_bits(e, compare(e, LLVMIntNE, actual, expected));

@@ -69,29 +69,14 @@ static IrValue *normal_logarithm(IrBuilder *b, IrValue *x) {
     return ir_select(b, relates(b, x, IR_LESS | IR_EQUAL, -FLT_MIN), number(b, NAN), logarithm);
 }
 
-// Takes a subnormal for zero. One step of second order improves the estimate.
-static IrValue *normal_inverse_root(IrBuilder *b, IrValue *x) {
-    IrValue *y = ir_unary(b, IR_FRSQRT_ESTIMATE, x);
-    IrValue *error = ir_fma(b, ir_unary(b, IR_FNEG, ir_binary(b, IR_FMUL, x, y)), y, number(b, 1));
-    IrValue *better = ir_fma(b, ir_binary(b, IR_FMUL, y, error),
-                             ir_fma(b, error, number(b, 0.375), number(b, 0.5)), y);
-    return ir_select(b, is_nan(b, error), y, better);
-}
-
 // Scales a subnormal up, and mends the result.
-static IrValue *logarithm_or_inverse_root(Lowering *l, IrValue *x) {
+static IrValue *logarithm(Lowering *l, IrValue *x) {
     IrBuilder *b = &l->builder;
-    bool is_logarithm = is(l, PTX_LG2);
-    if (has(l, "ftz"))
-        return is_logarithm ? normal_logarithm(b, x)
-                            : normal_inverse_root(b, float_input(l, PTX_F32, x));
+    if (has(l, "ftz")) return normal_logarithm(b, x);
     IrValue *is_tiny = relates(b, ir_unary(b, IR_FABS, x), IR_LESS, FLT_MIN);
     x = ir_binary(b, IR_FMUL, x, ir_select(b, is_tiny, number(b, 0x1p24), number(b, 1)));
-    if (is_logarithm)
-        return ir_binary(b, IR_FSUB, normal_logarithm(b, x),
-                         ir_select(b, is_tiny, number(b, 24), number(b, 0)));
-    return ir_binary(b, IR_FMUL, normal_inverse_root(b, x),
-                     ir_select(b, is_tiny, number(b, 0x1p12), number(b, 1)));
+    return ir_binary(b, IR_FSUB, normal_logarithm(b, x),
+                     ir_select(b, is_tiny, number(b, 24), number(b, 0)));
 }
 
 // Takes away the nearest multiple of pi, whose parity gives the sign.
@@ -142,7 +127,8 @@ static IrValue *approximate_element(Lowering *l, PtxType type, IrValue **bits) {
     case PTX_SIN: y = sine_or_cosine(b, true, float_input(l, type, x)); break;
     case PTX_COS: y = sine_or_cosine(b, false, x); break;
     case PTX_TANH: y = hyperbolic_tangent(b, x); break;
-    default: y = logarithm_or_inverse_root(l, x);
+    case PTX_LG2: y = logarithm(l, x); break;
+    default: y = ir_unary(b, IR_FRSQRT, float_input(l, type, x));
     }
     return type == PTX_F32 ? ir_unary(b, IR_FCANONICAL, y) : narrow(b, type, IR_NEAREST, y);
 }

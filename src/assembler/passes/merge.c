@@ -21,13 +21,8 @@ static int64_t size_of(const Member *member) {
 }
 
 static bool same_base(const Member *a, const Member *b) {
-    if (a->address.term_count != b->address.term_count) return false;
-    for (unsigned i = 0; i < a->address.term_count; i++) {
-        const AddressTerm *x = &a->address.terms[i], *y = &b->address.terms[i];
-        if (x->value != y->value || x->scale != y->scale || x->is_signed != y->is_signed)
-            return false;
-    }
-    return a->access->access.space == b->access->access.space;
+    return a->access->access.space == b->access->access.space &&
+           same_terms(&a->address, &b->address);
 }
 
 // Whether the two may not change places, for the sake of one thread's own order.

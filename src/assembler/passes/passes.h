@@ -23,6 +23,9 @@ void promote_objects(IrFunction *function);
 // Makes an access that is not aligned to its size a fault.
 void check_alignment(IrFunction *function);
 
+// Prefetches global memory where the CPU would not.
+void add_prefetches(IrFunction *function);
+
 // Moves FCANONICAL out of loops and merges, to where the bits of a NaN can be seen.
 void defer_canonical_nans(IrFunction *function);
 
