@@ -6,6 +6,7 @@
 #include "abi/image.h"
 #include "compiler/clang/device_runtime.h"
 #include "compiler/clang/frontend.h"
+#include "compiler/clang/indices.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
@@ -87,6 +88,7 @@ void device_prepare(Arena *arena, LLVMModuleRef module, const DeviceSettings *se
     static const char *const target_attributes[] = {"target-cpu", "target-features"};
     module_remove_annotations(module);
     device_lower_references(arena, module);
+    indices_lower(arena, module);
     ValueList symbols = module_symbols(arena, module);
     LIST_EACH (symbol, &symbols) {
         if (LLVMIsAFunction(*symbol)) {

@@ -3,27 +3,11 @@
 #ifndef HEDDLE_EXECUTION_H
 #define HEDDLE_EXECUTION_H
 
-// Programs use these names for their own variables and members, so they cannot be macros. Each is
-// an empty constant whose members read a special register.
-#define __HEDDLE_AXIS(source, axis)                                                                \
-    __HEDDLE_DEVICE unsigned read_##axis() { return __nvvm_read_ptx_sreg_##source##_##axis(); }    \
-    __declspec(property(get = read_##axis)) unsigned axis;
-#define __HEDDLE_INDEX(name, source)                                                               \
-    struct __heddle_##name {                                                                       \
-        __HEDDLE_AXIS(source, x)                                                                   \
-        __HEDDLE_AXIS(source, y)                                                                   \
-        __HEDDLE_AXIS(source, z)                                                                   \
-        __HEDDLE_DEVICE_MEMBER operator uint3() const { return {x, y, z}; }                        \
-        __HEDDLE_DEVICE_MEMBER operator dim3() const { return dim3(x, y, z); }                     \
-    };                                                                                             \
-    static constexpr __heddle_##name name{};
-__HEDDLE_INDEX(threadIdx, tid)
-__HEDDLE_INDEX(blockIdx, ctaid)
-__HEDDLE_INDEX(blockDim, ntid)
-__HEDDLE_INDEX(gridDim, nctaid)
-#undef __HEDDLE_INDEX
-#undef __HEDDLE_AXIS
-
+// The compiler turns their uses into reads of special registers.
+extern "C" {
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
+}
 static constexpr int warpSize = 32;
 
 __HEDDLE_DEVICE int __syncthreads_count(int predicate) { return __nvvm_bar0_popc(predicate); }
