@@ -123,7 +123,7 @@ def elementary(real: Format) -> Iterator[Polynomial]:
             power = lambda x, base=base: mp.power(base, x)  # noqa: E731
             yield f"exp{base}", f"({base}^x - 1) / x", after_terms(power, [1], -edge, edge)
     else:
-        yield "log1p", "(log(1 + x) - x) / x^2", after_terms(mp.log1p, [0, 1], -0.334, 0.334, 0.5)
+        yield "log1p", "(log(1 + x) - x) / x^2", after_terms(mp.log1p, [0, 1], -0.293, 0.4143)
 
     # log((2 + u) / (2 - u)) / u, as a function of u^2.
     log_ratio = of_square(lambda u: 2 * mp.atanh(u / 2) / u)
@@ -164,9 +164,9 @@ def error_functions(real: Format) -> Iterator[Polynomial]:
     erf_ratio = of_square(over_argument(mp.erf))
     erf = Piece(lambda x: erf_ratio(x) - 1, 0, 1, erf_ratio)
     yield "erf", "erf(r) / r - 1, x = r^2", [erf]
-    if real is FLOAT:
-        tail = Piece(lambda x: mp.log(mp.erfc(x + 1), 2), 0, 3, lambda x: 1 / mp.erfc(x + 1))
-        yield "log2_erfc", "log2(erfc(1 + x))", [tail]
+    end = 3 if real is FLOAT else 5
+    tail = Piece(lambda x: mp.log(mp.erfc(x + 1), 2), 0, end, lambda x: 1 / mp.erfc(x + 1))
+    yield "log2_erfc", "log2(erfc(1 + x))", [tail]
 
     def flattened(q: Number) -> Number:
         a = 3 * (1 + q) / (1 - q)

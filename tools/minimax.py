@@ -1,6 +1,7 @@
 """Near-minimax polynomials whose coefficients are floating-point numbers."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -13,6 +14,9 @@ mp.dps = 150
 NODES = 160
 REWEIGHTINGS = 8
 LONGEST = 40
+
+# A double this short fits inside a GPU instruction; any other costs two more instructions to load.
+IMMEDIATE_BITS = 21
 
 
 @dataclass(frozen=True)
@@ -75,10 +79,27 @@ class Problem:
             emphasis = [e * error for e, error in zip(emphasis, exact, strict=True)]
         return min(fits, key=lambda fit: fit.error)
 
+    def without(self, coefficient: Number, power: int) -> "Problem":
+        """What is left to fit once one term is chosen."""
+        rest = copy(self)
+        rest.values = [
+            value - coefficient * x**power for x, value in zip(self.nodes, self.values, strict=True)
+        ]
+        return rest
+
+    def solve_with_short_terms(self, length: int, bits: int, tolerance: Number) -> Fit:
+        """Makes as many of the last coefficients short as the tolerance allows."""
+        fit = self.solve(length, bits, REWEIGHTINGS)
+        if bits <= 24 or length == 1 or fit.error > tolerance:
+            return fit
+        last = round_to(fit.coefficients[-1], IMMEDIATE_BITS)
+        rest = self.without(last, length - 1).solve_with_short_terms(length - 1, bits, tolerance)
+        return Fit([*rest.coefficients, last], rest.error) if rest.error < tolerance else fit
+
     def shortest(self, tolerance: Number, bits: int) -> Fit:
         """The shortest polynomial that is within the tolerance before it is rounded."""
         for length in range(2, LONGEST):
             rough = max(self.errors(self.least_squares([mp.one] * NODES, length, mp.prec)))
             if rough < 3 * tolerance and self.solve(length, mp.prec, 3).error < tolerance:
-                return self.solve(length, bits, REWEIGHTINGS)
+                return self.solve_with_short_terms(length, bits, tolerance / 2)
         raise ValueError(f"no polynomial of under {LONGEST} terms is within the tolerance")

@@ -18,11 +18,9 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 
 #ifdef __cplusplus
 extern "C++" {
-namespace __heddle {
+#include <heddle/narrow/tiny.h>
 
-// Each source as a float that rounds to eight bits as the source would.
-__HEDDLE_BOTH float round_to_odd(__half_raw x) { return binary16::widen(x.x); }
-__HEDDLE_BOTH float round_to_odd(__nv_bfloat16_raw x) { return brain16::widen(x.x); }
+namespace __heddle {
 
 __HEDDLE_BOTH __nv_fp8_storage_t encode_fp8(float x, __nv_saturation_t saturation,
                                             __nv_fp8_interpretation_t format) {
@@ -98,6 +96,7 @@ namespace __heddle {
 
 // How the classes below convert. They all saturate.
 template <__nv_fp8_interpretation_t Format> struct fp8_number {
+    static constexpr int stride = 8;
     __HEDDLE_BOTH __nv_fp8_storage_t encode(float x) {
         return encode_fp8(x, __NV_SATFINITE, Format);
     }
@@ -108,6 +107,7 @@ template <__nv_fp8_interpretation_t Format> struct fp8_number {
 using e4m3 = fp8_number<__NV_E4M3>;
 using e5m2 = fp8_number<__NV_E5M2>;
 struct e8m0 {
+    static constexpr int stride = 8;
     __HEDDLE_BOTH __nv_fp8_storage_t encode(float x) {
         return encode_scale(x, __NV_SATFINITE, cudaRoundPosInf);
     }
@@ -116,86 +116,11 @@ struct e8m0 {
     }
 };
 
-__HEDDLE_BOTH float round_to_odd(__half x) { return __half2float(x); }
-__HEDDLE_BOTH float round_to_odd(__nv_bfloat16 x) { return __bfloat162float(x); }
-
-template <class Format> __HEDDLE_BOTH unsigned pack_fp8() { return 0; }
-template <class Format, class Value, class... Rest>
-__HEDDLE_BOTH unsigned pack_fp8(Value first, Rest... rest) {
-    return Format::encode(round_to_odd(first)) | pack_fp8<Format>(rest...) << 8;
-}
-
 } // namespace __heddle
 
-#define __HEDDLE_PACKS(Type, parameters, ...)                                                      \
-    __HEDDLE_BOTH_MEMBER explicit Type parameters                                                  \
-        : __x(decltype(__x)(__heddle::pack_fp8<__coding>(__VA_ARGS__))) {}
-#define __HEDDLE_UNPACKS(Value, ...)                                                               \
-    __HEDDLE_BOTH_MEMBER explicit operator Value() const { return __VA_ARGS__; }
-#define __HEDDLE_BYTE(index) __coding::decode(__nv_fp8_storage_t(__x >> 8 * index))
-#define __HEDDLE_UNPACKS_INTEGER(Integer)                                                          \
-    __HEDDLE_UNPACKS(Integer, __heddle::to_integer<Integer>(__HEDDLE_BYTE(0), cudaRoundZero))
-#define __HEDDLE_WITH_INTEGERS(Type, Signed)                                                       \
-    __HEDDLE_PACKS(Type, (Signed x), x)                                                            \
-    __HEDDLE_PACKS(Type, (unsigned Signed x), x)                                                   \
-    __HEDDLE_UNPACKS_INTEGER(Signed)                                                               \
-    __HEDDLE_UNPACKS_INTEGER(unsigned Signed)
-
-#define __HEDDLE_FP8_CLASSES(One, Two, Four, format)                                               \
-    struct One {                                                                                   \
-        using __coding = __heddle::format;                                                         \
-        __nv_fp8_storage_t __x;                                                                    \
-        One() = default;                                                                           \
-        __HEDDLE_PACKS(One, (float x), x)                                                          \
-        __HEDDLE_PACKS(One, (double x), x)                                                         \
-        __HEDDLE_PACKS(One, (__half x), x)                                                         \
-        __HEDDLE_PACKS(One, (__nv_bfloat16 x), x)                                                  \
-        __HEDDLE_UNPACKS(float, __HEDDLE_BYTE(0))                                                  \
-        __HEDDLE_UNPACKS(double, double(__HEDDLE_BYTE(0)))                                         \
-        __HEDDLE_UNPACKS(__half, __float2half(__HEDDLE_BYTE(0)))                                   \
-        __HEDDLE_UNPACKS(__nv_bfloat16, __float2bfloat16(__HEDDLE_BYTE(0)))                        \
-        __HEDDLE_UNPACKS(bool, __HEDDLE_BYTE(0) != 0)                                              \
-        __HEDDLE_UNPACKS_INTEGER(char)                                                             \
-        __HEDDLE_UNPACKS_INTEGER(signed char)                                                      \
-        __HEDDLE_UNPACKS_INTEGER(unsigned char)                                                    \
-        __HEDDLE_WITH_INTEGERS(One, short)                                                         \
-        __HEDDLE_WITH_INTEGERS(One, int)                                                           \
-        __HEDDLE_WITH_INTEGERS(One, long)                                                          \
-        __HEDDLE_WITH_INTEGERS(One, long long)                                                     \
-    };                                                                                             \
-    struct Two {                                                                                   \
-        using __coding = __heddle::format;                                                         \
-        __nv_fp8x2_storage_t __x;                                                                  \
-        Two() = default;                                                                           \
-        __HEDDLE_PACKS(Two, (float2 a), a.x, a.y)                                                  \
-        __HEDDLE_PACKS(Two, (double2 a), a.x, a.y)                                                 \
-        __HEDDLE_PACKS(Two, (__half2 a), a.x, a.y)                                                 \
-        __HEDDLE_PACKS(Two, (__nv_bfloat162 a), a.x, a.y)                                          \
-        __HEDDLE_UNPACKS(float2, {__HEDDLE_BYTE(0), __HEDDLE_BYTE(1)})                             \
-        __HEDDLE_UNPACKS(__half2, __floats2half2_rn(__HEDDLE_BYTE(0), __HEDDLE_BYTE(1)))           \
-        __HEDDLE_UNPACKS(__nv_bfloat162,                                                           \
-                         __floats2bfloat162_rn(__HEDDLE_BYTE(0), __HEDDLE_BYTE(1)))                \
-    };                                                                                             \
-    struct Four {                                                                                  \
-        using __coding = __heddle::format;                                                         \
-        __nv_fp8x4_storage_t __x;                                                                  \
-        Four() = default;                                                                          \
-        __HEDDLE_PACKS(Four, (float4 a), a.x, a.y, a.z, a.w)                                       \
-        __HEDDLE_PACKS(Four, (double4 a), a.x, a.y, a.z, a.w)                                      \
-        __HEDDLE_PACKS(Four, (__half2 a, __half2 b), a.x, a.y, b.x, b.y)                           \
-        __HEDDLE_PACKS(Four, (__nv_bfloat162 a, __nv_bfloat162 b), a.x, a.y, b.x, b.y)             \
-        __HEDDLE_UNPACKS(float4,                                                                   \
-                         {__HEDDLE_BYTE(0), __HEDDLE_BYTE(1), __HEDDLE_BYTE(2), __HEDDLE_BYTE(3)}) \
-    };
-__HEDDLE_FP8_CLASSES(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, e4m3)
-__HEDDLE_FP8_CLASSES(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, e5m2)
-__HEDDLE_FP8_CLASSES(__nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0, e8m0)
-#undef __HEDDLE_FP8_CLASSES
-#undef __HEDDLE_WITH_INTEGERS
-#undef __HEDDLE_UNPACKS_INTEGER
-#undef __HEDDLE_BYTE
-#undef __HEDDLE_UNPACKS
-#undef __HEDDLE_PACKS
+__HEDDLE_TINY_CLASSES(fp8, e4m3)
+__HEDDLE_TINY_CLASSES(fp8, e5m2)
+__HEDDLE_TINY_CLASSES(fp8, e8m0)
 }
 #endif
 

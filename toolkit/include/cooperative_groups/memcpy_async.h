@@ -39,13 +39,12 @@ __HEDDLE_DEVICE void memcpy_async(const Group &group, Element *to, const Element
     __pipeline_commit();
 }
 
-// Copies as many elements as both sides have, and returns that count.
+// Copies as many elements as both sides have.
 template <class Group, class Element, class ToCount, class FromCount>
-__HEDDLE_DEVICE size_t memcpy_async(const Group &group, Element *to, const ToCount &to_count,
-                                    const Element *from, const FromCount &from_count) {
+__HEDDLE_DEVICE void memcpy_async(const Group &group, Element *to, const ToCount &to_count,
+                                  const Element *from, const FromCount &from_count) {
     size_t count = min(size_t(to_count), size_t(from_count));
     cooperative_groups::memcpy_async(group, to, from, count * sizeof(Element));
-    return count;
 }
 
 template <unsigned Pending, class Group> __HEDDLE_DEVICE void wait_prior(const Group &group) {

@@ -82,6 +82,13 @@ __device__ inline void *operator new[](size_t size, std::align_val_t alignment) 
 __device__ inline void operator delete[](void *address, std::align_val_t alignment) noexcept {
     operator delete(address, alignment);
 }
+__device__ inline void operator delete(void *address, size_t, std::align_val_t alignment) noexcept {
+    operator delete(address, alignment);
+}
+__device__ inline void operator delete[](void *address, size_t,
+                                         std::align_val_t alignment) noexcept {
+    operator delete(address, alignment);
+}
 #endif
 
 #endif

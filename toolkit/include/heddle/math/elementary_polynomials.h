@@ -20,11 +20,11 @@ __HEDDLE_BOTH float expm1(float x) {
                   0x1.9de1p-13f); // error 2^-29.1
 }
 
-// (log(1 + x) - x) / x^2, for x from -0.334 to 0.334.
+// (log(1 + x) - x) / x^2, for x from -0.293 to 0.4143.
 __HEDDLE_BOTH float log1p(float x) {
-    return horner(x, -0x1.ffffd2p-2f, 0x1.555512p-2f, -0x1.00153cp-2f, 0x1.99cb06p-3f,
-                  -0x1.50194ap-3f, 0x1.1f27eap-3f, -0x1.3bade4p-3f,
-                  0x1.1cecd4p-3f); // error 2^-25.1
+    return horner(x, -0x1.fffff8p-2f, 0x1.55555p-2f, -0x1.000432p-2f, 0x1.99a408p-3f,
+                  -0x1.5425a2p-3f, 0x1.226fdcp-3f, -0x1.0f437cp-3f, 0x1.0854f6p-3f,
+                  -0x1.38133ep-4f); // error 2^-27.8
 }
 
 // (2 atanh(u/2) - u - u^3/12) / u^5, x = u^2, for x from 0 to 0.1178.
@@ -86,71 +86,67 @@ __HEDDLE_BOTH float cospi(float x) {
 
 // (exp(x) - 1 - x) / x^2, for x from -0.3473 to 0.3473.
 __HEDDLE_BOTH double exp(double x) {
-    return horner(x, 0x1.000000000000ap-1, 0x1.55555555554ffp-3, 0x1.5555555550657p-5,
-                  0x1.11111111267a2p-7, 0x1.6c16c1849a5a9p-10, 0x1.a01a013138c6ap-13,
-                  0x1.a01998e5f08efp-16, 0x1.71df1595911a8p-19, 0x1.28ae7e9627a06p-22,
-                  0x1.ad9940e3b79eep-26); // error 2^-57.9
+    return horner(x, 0x1.000000000000ap-1, 0x1.5555555555509p-3, 0x1.5555555550646p-5,
+                  0x1.1111111124c74p-7, 0x1.6c16c1849d353p-10, 0x1.a01a0136c03d1p-13,
+                  0x1.a01998e19cdbp-16, 0x1.71df1p-19, 0x1.28ae8p-22,
+                  0x1.ad994p-26); // error 2^-57.8
 }
 
 // (exp(x) - 1 - x) / x^2, for x from -0.42 to 0.42.
 __HEDDLE_BOTH double expm1(double x) {
-    return horner(x, 0x1p-1, 0x1.555555555556dp-3, 0x1.555555555551bp-5, 0x1.11111111098c4p-7,
-                  0x1.6c16c16c29b59p-10, 0x1.a01a01d1848b9p-13, 0x1.a01a0164007cfp-16,
-                  0x1.71ddacefa8e8dp-19, 0x1.27e533c451e23p-22, 0x1.afd30f766af16p-26,
-                  0x1.1f293677a9db4p-29); // error 2^-58.3
+    return horner(x, 0x1p-1, 0x1.5555555555561p-3, 0x1.5555555555538p-5, 0x1.111111110b29ep-7,
+                  0x1.6c16c16c24d85p-10, 0x1.a01a01cd7ad18p-13, 0x1.a01a016bd37cdp-16,
+                  0x1.71ddbp-19, 0x1.27e53p-22, 0x1.afd31p-26, 0x1.1f293p-29); // error 2^-57.4
 }
 
 // (2^x - 1) / x, for x from -0.501 to 0.501.
 __HEDDLE_BOTH double exp2(double x) {
-    return horner(x, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a5p-3, 0x1.c6b08d704a126p-5,
-                  0x1.3b2ab6fb9ff4fp-7, 0x1.5d87fe78a0256p-10, 0x1.4309130f34d87p-13,
-                  0x1.ffcbfc5e2c36bp-17, 0x1.62bfc6b22edb5p-20, 0x1.b52534c3bb766p-24,
-                  0x1.e61cee4b1414bp-28, 0x1.e957ebf1aee78p-32); // error 2^-57.3
+    return horner(x, 0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a5p-3, 0x1.c6b08d704a12fp-5,
+                  0x1.3b2ab6fb9ff39p-7, 0x1.5d87fe789eap-10, 0x1.4309130f3855p-13,
+                  0x1.ffcbfc6305433p-17, 0x1.62bfc6ad8217dp-20, 0x1.b5253p-24, 0x1.e61cfp-28,
+                  0x1.e957fp-32); // error 2^-57.4
 }
 
 // (10^x - 1) / x, for x from -0.1508 to 0.1508.
 __HEDDLE_BOTH double exp10(double x) {
-    return horner(x, 0x1.26bb1bbb55516p+1, 0x1.53524c73cea78p+1, 0x1.0470591de2b47p+1,
-                  0x1.2bd7609fd4d4p+0, 0x1.1429ffd21fcafp-1, 0x1.a7ed70a27082dp-3,
-                  0x1.16e4deeb39763p-4, 0x1.41165d7015c6bp-6, 0x1.4899dfb0a154p-8,
-                  0x1.2f7587cee0ca5p-10, 0x1.f76dc5c17662dp-13); // error 2^-57.2
+    return horner(x, 0x1.26bb1bbb55516p+1, 0x1.53524c73cea6cp+1, 0x1.0470591de2b57p+1,
+                  0x1.2bd7609fd6558p+0, 0x1.1429ffd21db51p-1, 0x1.a7ed709ee182ap-3,
+                  0x1.16e4deed286f8p-4, 0x1.41166p-6, 0x1.4899ep-8, 0x1.2f759p-10,
+                  0x1.f76dcp-13); // error 2^-56.8
 }
 
 // (2 atanh(u/2) - u) / u^3, x = u^2, for x from 0 to 0.1178.
 __HEDDLE_BOTH double log(double x) {
-    return horner(x, 0x1.5555555555592p-4, 0x1.999999997ff31p-7, 0x1.24924941e0043p-9,
-                  0x1.c71c5214fa64cp-12, 0x1.74663ce937ef8p-14, 0x1.39a1e5b9ab052p-16,
-                  0x1.2f03fdcfd4894p-18); // error 2^-59.5
+    return horner(x, 0x1.5555555555599p-4, 0x1.999999997e8e6p-7, 0x1.2492494279336p-9,
+                  0x1.c71c51e1e8117p-12, 0x1.74664p-14, 0x1.39a1ep-16,
+                  0x1.2f04p-18); // error 2^-59.2
 }
 
 // (2 atanh(u/2) - u - u^3/12) / u^5, x = u^2, for x from 0 to 0.1178.
 __HEDDLE_BOTH double fine_log(double x) {
-    return horner(x, 0x1.9999999999b3p-7, 0x1.2492492457d61p-9, 0x1.c71c722d674c4p-12,
-                  0x1.745ce9e2764bbp-14, 0x1.3b1eec51abc16p-16, 0x1.0f7fe06ab9411p-18,
-                  0x1.0e431b23204f1p-20); // error 2^-66.3
+    return horner(x, 0x1.9999999999b3p-7, 0x1.2492492457d61p-9, 0x1.c71c722d67596p-12,
+                  0x1.745ce9e26b2a8p-14, 0x1.3b1eec54fadecp-16, 0x1.0f7fep-18,
+                  0x1.0e432p-20); // error 2^-66.3
 }
 
 // (cos(r) - 1) / r^2, x = r^2, for x from 0 to 0.6169.
 __HEDDLE_BOTH double cos(double x) {
-    return horner(x, -0x1p-1, 0x1.555555555554ap-5, -0x1.6c16c16c14e4bp-10, 0x1.a01a019c68c84p-16,
-                  -0x1.27e4f7d9289ebp-22, 0x1.1ee9cceaa8208p-29,
-                  -0x1.8f9f7f4a0da9p-37); // error 2^-63.8
+    return horner(x, -0x1p-1, 0x1.555555555554bp-5, -0x1.6c16c16c14fcp-10, 0x1.a01a019c80714p-16,
+                  -0x1.27e4f7e33e47fp-22, 0x1.1ee9dp-29, -0x1.8f9f8p-37); // error 2^-63.7
 }
 
 // (sin(r) - r) / r^3, x = r^2, for x from 0 to 0.6169.
 __HEDDLE_BOTH double sin(double x) {
-    return horner(x, -0x1.5555555555548p-3, 0x1.111111110f75ep-7, -0x1.a01a019bf2632p-13,
-                  0x1.71de355f55bb6p-19, -0x1.ae5e54c1af669p-26,
-                  0x1.5d8e50727ac4dp-33); // error 2^-57.9
+    return horner(x, -0x1.5555555555547p-3, 0x1.111111110f621p-7, -0x1.a01a019bd7204p-13,
+                  0x1.71de35516adfp-19, -0x1.ae5e5p-26, 0x1.5d8e5p-33); // error 2^-57.7
 }
 
 // (tan(r) - r) / r^3, x = r^2, for x from 0 to 0.6169.
 __HEDDLE_BOTH double tan(double x) {
-    return horner(x, 0x1.55555555554f2p-2, 0x1.11111111182bap-3, 0x1.ba1ba1b46cf88p-5,
-                  0x1.664f49a81d813p-6, 0x1.226e126371d37p-7, 0x1.d6d93270807f2p-9,
-                  0x1.7d5b6c1f3d9c7p-10, 0x1.37fa08cee8355p-11, 0x1.d276c072abc6ap-13,
-                  0x1.1e1cd957e47ap-13, -0x1.b86f384e7af1fp-16, 0x1.76ad8e7600521p-14,
-                  -0x1.77e73d3e03137p-15, 0x1.5dc3f1e55e2b5p-16); // error 2^-56.2
+    return horner(x, 0x1.55555555554f7p-2, 0x1.1111111118078p-3, 0x1.ba1ba1b478a8fp-5,
+                  0x1.664f49a72d6b6p-6, 0x1.226e126e5308ap-7, 0x1.d6d931da8972ap-9,
+                  0x1.7d5b6e7bb01d7p-10, 0x1.37fa041163d95p-11, 0x1.d276cp-13, 0x1.1e1cfp-13,
+                  -0x1.b86ffp-16, 0x1.76adap-14, -0x1.77e74p-15, 0x1.5dc3fp-16); // error 2^-56.1
 }
 
 // (asin(r) - r) / r^3, x = r^2, for x from 0 to 0.25.
@@ -174,32 +170,30 @@ __HEDDLE_BOTH double atan(double x) {
 
 // (sinh(r) - r) / r^3, x = r^2, for x from 0 to 1.
 __HEDDLE_BOTH double sinh(double x) {
-    return horner(x, 0x1.5555555555556p-3, 0x1.111111111103fp-7, 0x1.a01a01a031b1fp-13,
-                  0x1.71de3a40377dbp-19, 0x1.ae646b66198a6p-26, 0x1.6118d5faf84f4p-33,
-                  0x1.b5318858a3fb9p-41); // error 2^-61.5
+    return horner(x, 0x1.555555555555fp-3, 0x1.1111111110a83p-7, 0x1.a01a01a0791a8p-13,
+                  0x1.71de3a2a73043p-19, 0x1.ae647p-26, 0x1.6118dp-33,
+                  0x1.b5319p-41); // error 2^-56.7
 }
 
 // (tanh(r) - r) / r^3, x = r^2, for x from 0 to 0.5625.
 __HEDDLE_BOTH double tanh(double x) {
-    return horner(x, -0x1.555555555554ap-2, 0x1.111111111046cp-3, -0x1.ba1ba1b97e475p-5,
-                  0x1.664f4863ecd1fp-6, -0x1.226e31cca2e5ep-7, 0x1.d6d348780c478p-9,
-                  -0x1.7d9c7b17f15c2p-10, 0x1.35196b810a673p-11, -0x1.f2542785e18ebp-13,
-                  0x1.87f05e2370802p-14, -0x1.1a05efdc9047fp-15, 0x1.3e91d5c0b4734p-17,
-                  -0x1.8eeed5f3297dcp-20); // error 2^-59.2
+    return horner(x, -0x1.5555555555543p-2, 0x1.11111111103b4p-3, -0x1.ba1ba1b981a4dp-5,
+                  0x1.664f4864846bfp-6, -0x1.226e31d5724cfp-7, 0x1.d6d348fbf2fe5p-9,
+                  -0x1.7d9c7d3153d5cp-10, 0x1.35197p-11, -0x1.f2543p-13, 0x1.87f06p-14,
+                  -0x1.1a05fp-15, 0x1.3e91dp-17, -0x1.8eeedp-20); // error 2^-57.3
 }
 
 // (sin(pi r) - pi r) / r^3, x = r^2, for x from 0 to 0.0625.
 __HEDDLE_BOTH double sinpi(double x) {
-    return horner(x, -0x1.4abbce625be46p+2, 0x1.466bc67758c68p+1, -0x1.32d2cce31f6d6p-1,
-                  0x1.507830080307cp-4, -0x1.e30094fc65f49p-8,
-                  0x1.e3fdffa9ff67bp-12); // error 2^-57.9
+    return horner(x, -0x1.4abbce625be48p+2, 0x1.466bc67758d38p+1, -0x1.32d2cce31b932p-1,
+                  0x1.50783p-4, -0x1.e3009p-8, 0x1.e3fep-12); // error 2^-57.2
 }
 
 // (cos(pi r) - 1) / r^2, x = r^2, for x from 0 to 0.0625.
 __HEDDLE_BOTH double cospi(double x) {
-    return horner(x, -0x1.3bd3cc9be45dep+2, 0x1.03c1f081b5a66p+2, -0x1.55d3c7e3c301bp+0,
-                  0x1.e1f5067b54474p-3, -0x1.a6d1e6f94a88ep-6, 0x1.f9c87822ec418p-10,
-                  -0x1.b15c7c548ea7ap-14); // error 2^-61.2
+    return horner(x, -0x1.3bd3cc9be45dep+2, 0x1.03c1f081b5a67p+2, -0x1.55d3c7e3c320dp+0,
+                  0x1.e1f5067b7c76fp-3, -0x1.a6d1e70e76bdap-6, 0x1.f9c88p-10,
+                  -0x1.b15c8p-14); // error 2^-61.1
 }
 
 } // namespace polynomial

@@ -126,25 +126,21 @@ template <class Real> struct near_one {
     Real excess, exponent;
 };
 
-// For a positive normal x, with 1 + excess in [lowest, 2 * lowest).
-template <class Real> __HEDDLE_BOTH near_one<Real> split_near_one(Real x, Real lowest) {
+// For a positive normal x, with 1 + excess in [sqrt(1/2), sqrt(2)).
+template <class Real> __HEDDLE_BOTH near_one<Real> split_near_one(Real x) {
     __HEDDLE_UNFUSED
-    int exponent = (high_word(x) - high_word(lowest)) >> format<Real>::high_shift;
+    int exponent =
+        (high_word(x) - high_word(constants<Real>::sqrt2 / 2)) >> format<Real>::high_shift;
     return {add_to_exponent(x, -exponent) - 1, Real(exponent)};
 }
 
-// Each type's polynomial has its own interval.
-template <class Real> __HEDDLE_BOTH Real log_interval() {
-    return by_type<Real>(2 / 3.f, 0.70710678);
-}
-
 // The same for any x. For zero, infinity and what has no logarithm, the exponent is the logarithm.
-template <class Real> __HEDDLE_BOTH near_one<Real> split_any(Real x, Real lowest) {
+template <class Real> __HEDDLE_BOTH near_one<Real> split_any(Real x) {
     __HEDDLE_UNFUSED
-    if (!rarely(!is_positive_normal(x))) return split_near_one(x, lowest);
+    if (!rarely(!is_positive_normal(x))) return split_near_one(x);
     if (!(x > 0 && is_finite(x)))
         return {0, x == 0 ? -infinity<Real>() : x > 0 ? x : not_a_number<Real>()};
-    near_one<Real> boosted = split_near_one(x * two_to<Real>(64), lowest);
+    near_one<Real> boosted = split_near_one(x * two_to<Real>(64));
     return {boosted.excess, boosted.exponent - 64};
 }
 
@@ -181,7 +177,7 @@ __HEDDLE_BOTH double add_octaves(double exponent, double fraction) {
 }
 
 template <class Real> __HEDDLE_BOTH Real log(Real x) {
-    near_one<Real> parts = split_any(x, log_interval<Real>());
+    near_one<Real> parts = split_any(x);
     return add_octaves(parts.exponent, log_near_one(parts.excess).rounded);
 }
 
@@ -192,7 +188,7 @@ template <class Real> __HEDDLE_BOTH Real rounded_product(sum<Real> a, sum<Real> 
 template <class Real> __HEDDLE_BOTH Real log2(Real x) {
     __HEDDLE_UNFUSED
     using Constants = constants<Real>;
-    near_one<Real> parts = split_any(x, log_interval<Real>());
+    near_one<Real> parts = split_any(x);
     return parts.exponent + rounded_product(log_near_one(parts.excess).parts,
                                             {Constants::log2_e, Constants::log2_e_tail});
 }
@@ -200,7 +196,7 @@ template <class Real> __HEDDLE_BOTH Real log2(Real x) {
 // Exact for powers of ten, since programs count digits with it.
 template <class Real> __HEDDLE_BOTH Real log10(Real x) {
     using Constants = constants<Real>;
-    near_one<Real> parts = split_any(x, log_interval<Real>());
+    near_one<Real> parts = split_any(x);
     Real fraction = rounded_product(log_near_one(parts.excess).parts,
                                     {Constants::log10_e, Constants::log10_e_tail});
     return fma(parts.exponent, Constants::short_log10_2,
@@ -211,7 +207,7 @@ template <class Real> __HEDDLE_BOTH Real log1p(Real x) {
     __HEDDLE_UNFUSED
     Real whole = 1 + x;
     if (rarely(!is_positive_normal(whole * Real(0.25)))) return log(whole);
-    near_one<Real> parts = split_near_one(whole, log_interval<Real>());
+    near_one<Real> parts = split_near_one(whole);
     bool small = parts.exponent == 0;
     small_log<Real> fraction = log_near_one(small ? x : parts.excess);
     Real lost = (x - (whole - 1)) * reciprocal(whole);
@@ -236,11 +232,9 @@ template <class Real> __HEDDLE_BOTH sum<Real> fine_log(near_one<Real> x) {
     return {total, fma(x.exponent, Constants::short_ln2_tail, tail)};
 }
 
-template <class Real> __HEDDLE_BOTH Real fine_log_interval() { return Real(0.70710678); }
-
 template <class Real> __HEDDLE_BOTH Real pow(Real x, Real y) {
     if (__builtin_constant_p(y) && y == 2) return x * x;
-    near_one<Real> parts = split_any(fabs(x), fine_log_interval<Real>());
+    near_one<Real> parts = split_any(fabs(x));
     sum<Real> power = product(fine_log(parts), y);
     Real result = exp(power);
     if (!rarely(!(high_word(x) >= 0 && result == result))) return result;

@@ -47,11 +47,21 @@ template <class Real> __HEDDLE_BOTH Real rcbrt(Real x) {
     return copysign(add_to_exponent(moderate_rcbrt(cube.value), -cube.exponent), x);
 }
 
+// One Newton step from an estimate of cbrt(x), given about 1 / estimate^2.
+template <class Real> __HEDDLE_BOTH Real refine_cbrt(Real x, Real estimate, Real slope) {
+    return fma(fma(-estimate, estimate * estimate, x), slope * Real(1.0 / 3), estimate);
+}
+
 template <class Real> __HEDDLE_BOTH Real cbrt(Real x) {
+    // The estimates cover the range of floats, but the residual of a tiny one would be subnormal.
+    if (sizeof x == sizeof(float) && !rarely(!is_positive_normal(fabs(x) * Real(0x1p-30f)))) {
+        Real estimate = copysign(estimate_exp2(estimate_log2(float(fabs(x))) * (1.0f / 3)), x);
+        return refine_cbrt(x, estimate, reciprocal(estimate * estimate));
+    }
     if (rarely(x == 0 || !is_finite(x))) return x;
     scaled<Real> cube = decompose_cube(x);
-    Real inverse = moderate_rcbrt(cube.value), slope = inverse * inverse, root = cube.value * slope;
-    root = fma(fma(-root, root * root, cube.value), slope * Real(1.0 / 3), root);
+    Real inverse = moderate_rcbrt(cube.value), slope = inverse * inverse;
+    Real root = refine_cbrt(cube.value, cube.value * slope, slope);
     return copysign(add_to_exponent(root, cube.exponent), x);
 }
 

@@ -44,16 +44,11 @@ template <class Real> __HEDDLE_BOTH Real normcdf(Real x) {
     return x > 0 ? 1 - tail : tail;
 }
 
-__HEDDLE_BOTH float erfc_beyond_one(float a) {
-    __HEDDLE_UNFUSED
-    return estimate_exp2(polynomial::log2_erfc(at_most(a, 4.0f) - 1));
-}
-__HEDDLE_BOTH double erfc_beyond_one(double a) { return erfc(a); }
-
 template <class Real> __HEDDLE_BOTH Real erf(Real x) {
     __HEDDLE_UNFUSED
     if (is_below(x, 1)) return fma(polynomial::erf(x * x), x, x);
-    return copysign(1 - erfc_beyond_one(fabs(x)), x);
+    Real beyond = at_most(fabs(x), by_type<Real>(4, 6)) - 1;
+    return copysign(1 - exp2(polynomial::log2_erfc(beyond)), x);
 }
 
 // erfinv(x), given also 1 - x^2, which the caller can compute without cancellation.
@@ -112,8 +107,7 @@ template <class Real> __HEDDLE_BOTH Real lgamma(Real x) {
 // lgamma(x) for x >= 8, precise enough to be exponentiated.
 template <class Real> __HEDDLE_BOTH sum<Real> fine_lgamma(Real x) {
     __HEDDLE_UNFUSED
-    sum<Real> leading =
-        product(fine_log(split_near_one(x, fine_log_interval<Real>())), x - Real(0.5));
+    sum<Real> leading = product(fine_log(split_near_one(x)), x - Real(0.5));
     sum<Real> rough = ordered_sum(leading.head, -x);
     sum<Real> total =
         ordered_sum(rough.head, constants<Real>::log_sqrt_two_pi + stirling_correction(x));

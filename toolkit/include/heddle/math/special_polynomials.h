@@ -65,24 +65,32 @@ __HEDDLE_BOTH float stirling(float x) {
 
 // erf(r) / r - 1, x = r^2, for x from 0 to 1.
 __HEDDLE_BOTH double erf(double x) {
-    return horner(x, 0x1.06eba8214db68p-3, -0x1.812746b0379b1p-2, 0x1.ce2f21a04082ep-4,
-                  -0x1.b82ce311eba5fp-6, 0x1.565bccf79918cp-8, -0x1.c02db00a4932ep-11,
-                  0x1.f9a2b66c1a28p-14, -0x1.f4ca130bd4b37p-17, 0x1.b97dc7cd14904p-20,
-                  -0x1.5bfb9f8386962p-23, 0x1.d6d1129df1c7dp-27,
-                  -0x1.aadfed8c5cab7p-31); // error 2^-56.0
+    return horner(x, 0x1.06eba8214db68p-3, -0x1.812746b0379b6p-2, 0x1.ce2f21a040a49p-4,
+                  -0x1.b82ce311f0942p-6, 0x1.565bccf7f2519p-8, -0x1.c02db011397f8p-11,
+                  0x1.f9a2b6bc6eb8bp-14, -0x1.f4ca152d2dbaap-17, 0x1.b97ddp-20, -0x1.5bfbbp-23,
+                  0x1.d6d13p-27, -0x1.aadffp-31); // error 2^-56.0
+}
+
+// log2(erfc(1 + x)), for x from 0 to 5.
+__HEDDLE_BOTH double log2_erfc(double x) {
+    return horner(x, -0x1.558eada6637f3p+1, -0x1.e75328fe78c24p+1, -0x1.37627e9b5db3dp+0,
+                  -0x1.eb313685a835p-5, 0x1.da5764095caefp-7, -0x1.7603d96323f91p-9,
+                  0x1.6701a840b522cp-12, 0x1.3e3e33aac64ecp-15, -0x1.492a977b618cap-15,
+                  0x1.d42c8096f6522p-17, -0x1.9ccbcp-19, 0x1.3d252p-22, 0x1.67b65p-24,
+                  -0x1.9dfdfp-25, 0x1.a679p-27, -0x1.05bp-29, 0x1.7ac87p-33,
+                  -0x1.ee3a6p-38); // error 2^-56.0
 }
 
 // (1 + 2a) erfcx(a) - 1, x = (a - 3) / (a + 3), for x from -1 to 1.
 __HEDDLE_BOTH double erfcx(double x) {
-    return horner(x, 0x1.03148b5f9261dp-2, -0x1.15c084bb9e8f2p-3, -0x1.85a15c58aa5d9p-5,
-                  0x1.098366a5b465bp-3, -0x1.e88b803a49b72p-4, 0x1.17ca2877f2969p-4,
-                  -0x1.8574c40b9654cp-6, 0x1.4b884e418127dp-9, 0x1.ef1bdd23be106p-10,
-                  -0x1.98db50cb43acp-11, -0x1.b91269f7bd466p-14, 0x1.065a3349f951bp-13,
-                  0x1.4c23ca0603543p-18, -0x1.513b3796e0673p-16, -0x1.8871118b8d0f9p-21,
-                  0x1.d20e5bdf8376cp-19, 0x1.7e3a2d9fc05aep-22, -0x1.4b0ba0a01f181p-21,
-                  -0x1.2e1d336e4c146p-23, 0x1.b5706366d9e26p-24, 0x1.61d267bb2e6b3p-25,
-                  -0x1.c99a72a79c183p-27, -0x1.1be4c2e7b23d4p-27, 0x1.0f5688f52047p-30,
-                  0x1.d14ce7ff4da09p-31); // error 2^-56.6
+    return horner(x, 0x1.03148b5f9261dp-2, -0x1.15c084bb9e8fp-3, -0x1.85a15c58aa5e6p-5,
+                  0x1.098366a5b460fp-3, -0x1.e88b803a49a51p-4, 0x1.17ca2877f30f3p-4,
+                  -0x1.8574c40b9aa9p-6, 0x1.4b884e4126d4fp-9, 0x1.ef1bdd25c157ap-10,
+                  -0x1.98db50c6b696ep-11, -0x1.b9126a7eed6a6p-14, 0x1.065a3328e64c3p-13,
+                  0x1.4c23dfb4c68p-18, -0x1.513b368eac509p-16, -0x1.88722cd6a769ep-21,
+                  0x1.d20e5806d3582p-19, 0x1.7e3c8p-22, -0x1.4b0bap-21, -0x1.2e204p-23,
+                  0x1.b5707p-24, 0x1.61d7p-25, -0x1.c99a8p-27, -0x1.1be7dp-27, 0x1.0f569p-30,
+                  0x1.d14cep-31); // error 2^-56.2
 }
 
 // erfinv(r) / r - 1, x = -log(1 - r^2), for x from 0 to 5.
@@ -139,36 +147,34 @@ __HEDDLE_BOTH double lgamma1(double x) {
 
 // lgamma(2 + x) / x, for x from -0.5 to 0.5.
 __HEDDLE_BOTH double lgamma2(double x) {
-    return horner(x, 0x1.b0ee6072093cep-2, 0x1.4a34cc4a60fa8p-2, -0x1.13e001a557546p-4,
-                  0x1.51322ac7d7089p-6, -0x1.e404fc21dc4b6p-8, 0x1.7add6eaff3597p-9,
-                  -0x1.38ac5bfba010ep-10, 0x1.0b36ae9863dc7p-11, -0x1.d3fd6b14c42b3p-13,
-                  0x1.a1281cd862ac2p-14, -0x1.78d8e91186e2cp-15, 0x1.57ff691cbd46cp-16,
-                  -0x1.3d4dea6ab3aadp-17, 0x1.26bf71989bc21p-18, -0x1.08f3a50ceeacap-19,
-                  0x1.e4f61a7fbd59ep-21, -0x1.381f9c81e24a4p-21,
-                  0x1.3c1cb627b2b55p-22); // error 2^-56.0
+    return horner(x, 0x1.b0ee6072093cep-2, 0x1.4a34cc4a60fa8p-2, -0x1.13e001a55753dp-4,
+                  0x1.51322ac7d703ap-6, -0x1.e404fc21ded65p-8, 0x1.7add6eaffafd6p-9,
+                  -0x1.38ac5bfa937a9p-10, 0x1.0b36ae961af74p-11, -0x1.d3fd6b85f8cd7p-13,
+                  0x1.a1281d8a0270fp-14, -0x1.78d8db6821d49p-15, 0x1.57ff5a82d50f4p-16,
+                  -0x1.3d4eep-17, 0x1.26c01p-18, -0x1.08ea5p-19, 0x1.e4f0bp-21, -0x1.38458p-21,
+                  0x1.3c1cbp-22); // error 2^-56.0
 }
 
 // a (lgamma(a) - Stirling's formula), x = 1 / a^2, for x from 0 to 0.01562.
 __HEDDLE_BOTH double stirling(double x) {
-    return horner(x, 0x1.5555555555545p-4, -0x1.6c16c16b2d2d8p-9, 0x1.a019fa349531bp-11,
-                  -0x1.380d071eabb36p-11, 0x1.b68cc55e60822p-11,
-                  -0x1.ac3ea29855b83p-10); // error 2^-58.6
+    return horner(x, 0x1.555555555554p-4, -0x1.6c16c16b16402p-9, 0x1.a019fa04c5b2fp-11,
+                  -0x1.380dp-11, 0x1.b68ccp-11, -0x1.ac3eap-10); // error 2^-58.1
 }
 
 // (1 / gamma(1 + x) - 1) / x, for x from -0.5 to 0.5.
 __HEDDLE_BOTH double rgamma(double x) {
-    return horner(x, 0x1.2788cfc6fb61bp-1, -0x1.4fcf4026afa26p-1, -0x1.5815e8fa285d8p-5,
-                  0x1.5512320b433c5p-3, -0x1.59af103bf708ap-5, -0x1.3b4af282ebafbp-7,
-                  0x1.d919c502a3988p-8, -0x1.3171139e71e0dp-10, -0x1.c364cfc15af7p-13,
-                  0x1.0c8ab1d29dd9dp-13, -0x1.51d6644347eep-16, -0x1.5036b0676df44p-20,
-                  0x1.31835bdf6ee69p-20, -0x1.aee15c04f425cp-23); // error 2^-56.4
+    return horner(x, 0x1.2788cfc6fb61bp-1, -0x1.4fcf4026afa24p-1, -0x1.5815e8fa284dp-5,
+                  0x1.5512320b432cdp-3, -0x1.59af103bf8fffp-5, -0x1.3b4af282e16p-7,
+                  0x1.d919c5034885p-8, -0x1.3171139fde1fep-10, -0x1.c364d01af929p-13,
+                  0x1.0c8ab1e4552c9p-13, -0x1.51d66p-16, -0x1.5036bp-20, 0x1.31836p-20,
+                  -0x1.aee16p-23); // error 2^-56.2
 }
 
 // j0(r), x = r^2, for x from 0 to 2.25.
 __HEDDLE_BOTH double j0_small(double x) {
-    return horner(x, 0x1p+0, -0x1.fffffffffffffp-3, 0x1.fffffffffff3cp-7, -0x1.c71c71c715afbp-12,
-                  0x1.c71c71c366497p-18, -0x1.23456663b4d2ep-24, 0x1.02e7f0b185b9ep-31,
-                  -0x1.51fc59f637a2ap-39, 0x1.4782acc1e4528p-47); // error 2^-60.2
+    return horner(x, 0x1p+0, -0x1.ffffffffffffep-3, 0x1.ffffffffffec7p-7, -0x1.c71c71c713c2fp-12,
+                  0x1.c71c71c2f978fp-18, -0x1.23456659231acp-24, 0x1.02e7fp-31, -0x1.51fc6p-39,
+                  0x1.4782bp-47); // error 2^-58.3
 }
 
 // j0(x), for x from 1.5 to 8.
@@ -248,10 +254,9 @@ __HEDDLE_BOTH double y0(double x) {
 
 // Hankel's P0(a), x = 1 / a^2, for x from 0 to 0.01562.
 __HEDDLE_BOTH double hankel_p0(double x) {
-    return horner(x, 0x1.fffffffffffffp-1, -0x1.1fffffffe0681p-4, 0x1.cb5ffeaf9624ap-4,
-                  -0x1.251e373d8489cp-1, 0x1.848c9da78f6ecp+2, -0x1.b4135f0f0263bp+6,
-                  0x1.603aafc208aedp+11, -0x1.4b83a5a8e90ap+16, 0x1.1aaca7bea73b2p+21,
-                  -0x1.52551ec028e44p+25, 0x1.8b378ce6212dep+28); // error 2^-53.0
+    return horner(x, 0x1.fffffffffffffp-1, -0x1.1fffffffdee07p-4, 0x1.cb5ffeabd11aep-4,
+                  -0x1.251e36c6d1314p-1, 0x1.848c9384ce711p+2, -0x1.b413p+6, 0x1.60397p+11,
+                  -0x1.4b812p+16, 0x1.1aa9fp+21, -0x1.5252bp+25, 0x1.8b379p+28); // error 2^-52.8
 }
 
 // a times Hankel's Q0(a), x = 1 / a^2, for x from 0 to 0.01562.
@@ -264,10 +269,10 @@ __HEDDLE_BOTH double hankel_q0(double x) {
 
 // i0(r), x = r^2, for x from 0 to 16.
 __HEDDLE_BOTH double i0_small(double x) {
-    return horner(x, 0x1p+0, 0x1.0000000000001p-2, 0x1.fffffffffff82p-7, 0x1.c71c71c71dce9p-12,
-                  0x1.c71c71c6e0724p-18, 0x1.2345678f9fbep-24, 0x1.02e85b4c06055p-31,
-                  0x1.522a6247c0626p-39, 0x1.52270cf169492p-47, 0x1.0b6a39fa10f99p-55,
-                  0x1.510da8184c1acp-64, 0x1.a7e274c1000a2p-73); // error 2^-57.7
+    return horner(x, 0x1p+0, 0x1.0000000000001p-2, 0x1.fffffffffff7bp-7, 0x1.c71c71c71de22p-12,
+                  0x1.c71c71c6de048p-18, 0x1.2345678fc51f2p-24, 0x1.02e85b49973ap-31,
+                  0x1.522a627489e8fp-39, 0x1.52270b48b5a4cp-47, 0x1.0b6a4p-55, 0x1.510dbp-64,
+                  0x1.a7e27p-73); // error 2^-57.6
 }
 
 // i0(a) sqrt(a) / exp(a), x = 1 / a, for x from 0.0013 to 0.25.
@@ -381,10 +386,9 @@ __HEDDLE_BOTH double y1(double x) {
 
 // Hankel's P1(a), x = 1 / a^2, for x from 0 to 0.01562.
 __HEDDLE_BOTH double hankel_p1(double x) {
-    return horner(x, 0x1p+0, 0x1.dfffffffe92a3p-4, -0x1.274fff6c80769p-3, 0x1.5a69b0b2a723ep-1,
-                  -0x1.b862328848cd7p+2, 0x1.e25866ef0df3ap+6, -0x1.8061fcb17e126p+11,
-                  0x1.6812aba8ae5cfp+16, -0x1.33590f41477cbp+21, 0x1.713e55fe6df74p+25,
-                  -0x1.b151f011809a5p+28); // error 2^-52.8
+    return horner(x, 0x1p+0, 0x1.dfffffffe9424p-4, -0x1.274fff6d0554p-3, 0x1.5a69b0c0454afp-1,
+                  -0x1.b8623p+2, 0x1.e2584p+6, -0x1.80618p+11, 0x1.6811cp+16, -0x1.33581p+21,
+                  0x1.713d7p+25, -0x1.b151fp+28); // error 2^-52.4
 }
 
 // a times Hankel's Q1(a), x = 1 / a^2, for x from 0 to 0.01562.
@@ -397,10 +401,10 @@ __HEDDLE_BOTH double hankel_q1(double x) {
 
 // i1(r) / r, x = r^2, for x from 0 to 16.
 __HEDDLE_BOTH double i1_small(double x) {
-    return horner(x, 0x1p-1, 0x1p-4, 0x1.555555555554ep-9, 0x1.c71c71c71cb19p-15,
-                  0x1.6c16c16c09572p-21, 0x1.845c8a0fde945p-28, 0x1.27e4fb12aadfcp-35,
-                  0x1.522a54eb5b8ep-43, 0x1.2c957e413f22fp-51, 0x1.abc5223696f0dp-60,
-                  0x1.eb87e747e1f62p-69, 0x1.16de324444ca8p-77); // error 2^-61.0
+    return horner(x, 0x1p-1, 0x1.ffffffffffffep-5, 0x1.555555555558cp-9, 0x1.c71c71c71c15ep-15,
+                  0x1.6c16c16c14949p-21, 0x1.845c8a0f04f0cp-28, 0x1.27e4fb1b9a29ap-35,
+                  0x1.522a548a1b65ap-43, 0x1.2c958p-51, 0x1.abc52p-60, 0x1.eb87fp-69,
+                  0x1.16de3p-77); // error 2^-57.4
 }
 
 // i1(a) sqrt(a) / exp(a), x = 1 / a, for x from 0.0013 to 0.25.
