@@ -1,8 +1,9 @@
+find_package(EXPAT REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(heddle ${sources})
-target_link_libraries(heddle PRIVATE heddle-compiler heddle-driver-objects)
+target_link_libraries(heddle PRIVATE heddle-compiler heddle-driver-objects EXPAT::EXPAT)
 set_target_properties(heddle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_BIN})
-add_dependencies(heddle heddle-clang)
+add_dependencies(heddle heddle-clang heddle-openmp)
 
 # A copy and not a link, because build systems resolve links to find the toolkit.
 add_custom_command(TARGET heddle POST_BUILD

@@ -54,6 +54,28 @@ static bool write_rule(const Executor *executor, const Step *step) {
         rule_write(executor->build, step->inputs.items[0], step->inputs.items[1], &trace));
 }
 
+// PTX that only a GPU can take is still a good output, so these two merely warn.
+static bool annotate(const Executor *executor, const Step *step) {
+    Bytes ptx;
+    Error error;
+    if (!read_input(executor, step, 0, &ptx)) return false;
+    const char *quoted = listing_quote_source(executor->arena, ptx.start, &error);
+    if (!quoted) fprintf(stderr, "heddle: warning: cannot quote the source: %s\n", error.message);
+    return write_text(executor, step, quoted ? quoted : ptx.start);
+}
+
+static bool report(const Executor *executor, const Step *step) {
+    Bytes ptx;
+    Error error;
+    if (!read_input(executor, step, 0, &ptx)) return false;
+    const char *resources = listing_resources(executor->arena, ptx.start, &error);
+    if (resources)
+        fputs(resources, stderr);
+    else
+        fprintf(stderr, "heddle: warning: cannot count resources: %s\n", error.message);
+    return true;
+}
+
 static bool gather(const Executor *executor, const Step *step) {
     UnitList units = {0};
     if (!gather_units(executor->build, &step->inputs, &units, executor->error)) return false;
@@ -90,12 +112,8 @@ static bool take_step(const Executor *executor, const Step *step) {
         return read_input(executor, step, 0, &input) && write_output(executor, step, input);
     case STEP_ATTACH: return attach(executor, step);
     case STEP_RULE: return write_rule(executor, step);
-    case STEP_ANNOTATE:
-        return read_input(executor, step, 0, &input) &&
-               write_text(executor, step, listing_quote_source(executor->arena, input.start));
-    case STEP_REPORT:
-        return read_input(executor, step, 0, &input) &&
-               fputs(listing_resources(executor->arena, input.start), stderr) >= 0;
+    case STEP_ANNOTATE: return annotate(executor, step);
+    case STEP_REPORT: return report(executor, step);
     case STEP_GATHER: return gather(executor, step);
     case STEP_PUBLISH: return publish(executor, step);
     case STEP_COMMAND: break;

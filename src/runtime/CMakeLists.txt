@@ -6,7 +6,7 @@ target_link_libraries(heddle-runtime-objects PUBLIC heddle-driver-api heddle-bas
 
 heddle_sealed_archive(heddle-runtime heddle-runtime-objects)
 foreach(name libcudart.so libcudart_static.a)
-  heddle_linker_script(${name} heddle-runtime heddle-driver)
+  heddle_linker_script(${name} heddle-runtime heddle-driver heddle-openmp)
 endforeach()
 
 # Build systems link this for device-side launches, whose code is in our headers.

@@ -196,8 +196,10 @@ bool device_write_ptx(Arena *arena, LLVMModuleRef module, const DeviceSettings *
 }
 
 static bool driver_provides(const char *name) {
-    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail",
-                                        "cudaGraphSetConditional"};
+    static const char *const names[] = {
+#define SYSTEM_CALL(NAME, name) #name,
+#include "ptx/system_calls.def"
+    };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_equals(name, names[i])) return true;
     return string_starts_with(name, "llvm.");
