@@ -81,6 +81,7 @@ static void update_word(Emitter *e, const Atomic *atomic, Code pointer, Code lan
     go_on_in(e, retry);
     Code old = LLVMBuildLoad2(e->b, atomic->type, pointer, "");
     LLVMSetOrdering(old, order);
+    LLVMSetAlignment(old, LLVMGetIntTypeWidth(atomic->type) / 8);
     Code updated = apply_in_turn(e, atomic, old, lane);
     // A word that stays as it is needs no lock, which keeps spinning readers off the cache line.
     LLVMBasicBlockRef swap = new_block(e);
