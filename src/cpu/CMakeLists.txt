@@ -12,3 +12,6 @@ file(MAKE_DIRECTORY ${HEDDLE_ROOT}/lib64/driver)
 foreach(name libcuda.so.1 libcuda.so)
   file(CREATE_LINK ../libheddle-cpu.so ${HEDDLE_ROOT}/lib64/driver/${name} SYMBOLIC)
 endforeach()
+
+# Lets the sampler's loops over lanes become vector code.
+set_source_files_properties(services/sample.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

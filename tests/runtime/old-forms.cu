@@ -1,10 +1,6 @@
 // What CUDA 12 and 13 removed. A current nvcc cannot build this, so it checks itself.
 #include "recorded/show.cuh"
 
-#define CHECK(...)                                                                                 \
-    ((__VA_ARGS__) ? (void)0 : (printf("line %d: %s\n", __LINE__, #__VA_ARGS__), exit(1)))
-#define SUCCEEDS(...) CHECK((__VA_ARGS__) == cudaSuccess)
-
 texture<int> numbers;
 static texture<float, 2, cudaReadModeElementType> picture;
 texture<uchar2, cudaTextureType2D, cudaReadModeNormalizedFloat> bytes(0, cudaFilterModeLinear);

@@ -50,6 +50,10 @@
 #define __device_builtin__
 #define __cudart_builtin__
 
+// The headers of NVIDIA's libraries use these. Nothing of ours is deprecated.
+#define __NV_SILENCE_DEPRECATION_BEGIN
+#define __NV_SILENCE_DEPRECATION_END
+
 // Calling conventions, which only Windows distinguishes.
 #define CUDARTAPI
 #define CUDARTAPI_CDECL

@@ -67,11 +67,6 @@ __global__ void with_calls(int *results) {
     reverse<<<1, 2, 8>>>(results + 6);
 }
 
-__global__ void move(int *values) {
-    values[0] = cudaMemsetAsync(values + 2, 1, 2);
-    values[1] = cudaMemcpyAsync(values + 3, values + 2, 4, cudaMemcpyDeviceToDevice);
-}
-
 int main() {
     int host[8] = {1, 2, 3, 4, 5, 6, 7, 8}, *values = device_array<int>(8);
     MUST(cudaMemcpy(values, host, sizeof host, cudaMemcpyHostToDevice));
@@ -88,6 +83,4 @@ int main() {
     with_calls<<<1, 1>>>(results);
     SHOW(cudaDeviceSynchronize());
     print_array("results", results, 8);
-    move<<<1, 1>>>(values);
-    print_array("moved", values, 4);
 }

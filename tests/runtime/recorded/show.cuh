@@ -28,6 +28,11 @@ static inline void show(const char *call, cudaError_t returned) {
         if (error_ != cudaSuccess) show("UNEXPECTED " #__VA_ARGS__, error_);                       \
     } while (0)
 
+// For the programs that check themselves.
+#define CHECK(...)                                                                                 \
+    ((__VA_ARGS__) ? (void)0 : (printf("line %d: %s\n", __LINE__, #__VA_ARGS__), exit(1)))
+#define SUCCEEDS(...) CHECK((__VA_ARGS__) == cudaSuccess)
+
 // Runs a part in a process of its own, which starts with CUDA untouched.
 #define PART(function) run_part(#function, function)
 

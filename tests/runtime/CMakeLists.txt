@@ -1,0 +1,12 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${here} *.cu recorded/*.cu)
+foreach(program ${programs})
+  cmake_path(GET program STEM name)
+  heddle_test(runtime/${name} ${here}/replay ${here}/${program})
+endforeach()
+
+heddle_test(runtime/linking ${Python3_EXECUTABLE} -B ${here}/linking/test_linking.py)
+heddle_test(runtime/nvidia-headers ${Python3_EXECUTABLE} -B ${here}/compare_headers.py
+            ${LLVM_BIN_DIR}/clang ${HEDDLE_ROOT}/include)
