@@ -78,9 +78,12 @@ cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_c
 static cudaError_t describe(const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
                             unsigned flags, CUDA_ARRAY3D_DESCRIPTOR *described) {
     TRY(context_enter());
-    *described = (CUDA_ARRAY3D_DESCRIPTOR){
-        .Width = extent.width, .Height = extent.height, .Depth = extent.depth, .Flags = flags};
-    return format_to_driver(format, &described->Format, &described->NumChannels);
+    CUarray_format channel;
+    unsigned count;
+    TRY(format_to_driver(format, &channel, &count));
+    *described =
+        (CUDA_ARRAY3D_DESCRIPTOR){extent.width, extent.height, extent.depth, channel, count, flags};
+    return cudaSuccess;
 }
 
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,

@@ -19,4 +19,4 @@ static cudaError_t refuse(const char *name, atomic_flag *said) {
         return refuse(#name, &said);                                                               \
     }
 
-#include "runtime/unsupported.def" // NOLINT(misc-unused-parameters)
+#include "runtime/unsupported.def"
