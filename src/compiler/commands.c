@@ -169,6 +169,11 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
               "-Wno-unknown-warning-option", "-Wno-invalid-source-encoding",
               "-Wno-undefined-inline", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
               "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only");
+    // Clang gives these unasked, and neither nvcc nor GCC does.
+    words_add(arena, words, "-Wno-shift-op-parentheses", "-Wno-parentheses", "-Wno-switch",
+              "-Wno-null-conversion", "-Wno-duplicate-decl-specifier",
+              "-Wno-implicit-const-int-float-conversion", "-Wno-pass-failed", "-Wno-absolute-value",
+              "-Wno-literal-conversion", "-Wno-nontrivial-memcall", "-Wno-c99-designator");
     words_add(arena, words, "-D__CUDACC__", "-U__CUDA_ARCH_LIST__",
               string_format(arena, "-D__CUDA_ARCH_LIST__=%u0", build->architecture.number),
               "-D__nv_is_extended_device_lambda_closure_type(type)=false",

@@ -23,6 +23,7 @@ extern "C" {
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/ScopeInfo.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 #include <llvm/IR/Module.h>
@@ -111,6 +112,39 @@ void merge_spaces(FunctionDecl *function, FunctionDecl *earlier) {
     for (FunctionDecl *each : earlier->redecls()) add_spaces(each);
 }
 
+// An explicit specialization has the spaces of its template, if that leaves no doubt.
+void adopt_template_spaces(Sema &sema, FunctionDecl *function) {
+    unsigned lists = function->getNumTemplateParameterLists();
+    if (!lists || function->getTemplateParameterList(lists - 1)->size() ||
+        function->getDescribedFunctionTemplate())
+        return;
+    auto target = [&](const FunctionDecl *each) { return sema.CUDA().IdentifyTarget(each, true); };
+    const FunctionDecl *model = nullptr;
+    for (NamedDecl *found :
+         function->getDeclContext()->getRedeclContext()->lookup(function->getDeclName())) {
+        const auto *candidate = dyn_cast<FunctionTemplateDecl>(found);
+        if (!candidate) continue;
+        if (target(candidate->getTemplatedDecl()) == target(function) ||
+            (model && target(candidate->getTemplatedDecl()) != target(model)))
+            return;
+        model = candidate->getTemplatedDecl();
+    }
+    // Code that is meant for the device must not land on the host alone.
+    if (!model || !has_spaces(model) || function->hasAttr<CUDAGlobalAttr>()) return;
+    function->dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
+    if (is_written<CUDAHostAttr>(model)) ensure<CUDAHostAttr>(function);
+    if (is_written<CUDADeviceAttr>(model)) ensure<CUDADeviceAttr>(function);
+    if (model->hasAttr<CUDAGlobalAttr>()) ensure<CUDAGlobalAttr>(function);
+}
+
+// The parser stands at the equals sign.
+bool is_being_defaulted(Sema &sema, const FunctionDecl *function) {
+    return isa<CXXMethodDecl>(function) && !function->isOutOfLine() &&
+           (isa<CXXConstructorDecl, CXXDestructorDecl>(function) ||
+            function->getOverloadedOperator() == OO_Equal) &&
+           sema.PP.LookAhead(0).is(tok::kw_default);
+}
+
 // The functions for both sides that are inline only while they are parsed for the device. Clang
 // reports a call to host code at once in a function that it knows it must emit, and nvcc only if a
 // kernel gets there. The attribute registry has no room for a context, hence the global.
@@ -129,10 +163,14 @@ struct FunctionAttribute : ParsedAttrInfo {
                                      const ParsedAttr &) const override {
         auto *function = cast<FunctionDecl>(declaration);
         if (sema.SourceMgr.isInSystemHeader(function->getLocation())) return AttributeApplied;
+        if (has_spaces(function) && is_being_defaulted(sema, function))
+            function->dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
+        adopt_template_spaces(sema, function);
         if (FunctionDecl *earlier = find_earlier(sema, function)) merge_spaces(function, earlier);
         if (sema.getLangOpts().CUDAIsDevice && is_written<CUDAHostAttr>(function) &&
             is_written<CUDADeviceAttr>(function) && !function->isInlined() &&
-            !function->isTemplated() && !function->isLocalExternDecl()) {
+            function->getStorageClass() != SC_Static && !function->isTemplated() &&
+            !function->isLocalExternDecl()) {
             function->setImplicitlyInline();
             provisionally_inline().push_back(function);
         }
@@ -222,6 +260,7 @@ public:
 
     void InitializeSema(Sema &new_sema) override {
         sema = &new_sema;
+        has_microsoft_extensions = sema->getLangOpts().MicrosoftExt;
         const_cast<LangOptions &>(sema->getLangOpts()).GPUAllowDeviceInit = true;
         MultiplexConsumer::InitializeSema(new_sema);
         sema->addExternalSource(llvm::makeIntrusiveRefCnt<ReferenceTemplates>(new_sema));
@@ -288,6 +327,9 @@ private:
 
     // Sees each token after macros are expanded and before the parser does.
     void watch(Token &token) {
+        if (token.isOneOf(tok::kw_case, tok::kw_default, tok::l_paren, tok::kw_reinterpret_cast,
+                          tok::r_brace, tok::eof))
+            relax(token);
         if (token.is(tok::eof)) {
             llvm::erase_if(sema->PragmaAttributeStack,
                            [](const auto &group) { return group.Loc.isInvalid(); });
@@ -302,6 +344,20 @@ private:
         } else if (!token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::l_paren)) {
             in_template = false;
         }
+    }
+
+    // In device code, nvcc only warns of a case label that passes an initialisation, and of a cast
+    // from a pointer to a narrower integer. Clang has the second as one of Microsoft's extensions.
+    void relax(const Token &token) {
+        const FunctionDecl *function = sema->getCurFunctionDecl();
+        bool is_relaxed =
+            function && !token.isOneOf(tok::r_brace, tok::eof) &&
+            (is_written<CUDADeviceAttr>(function) || function->hasAttr<CUDAGlobalAttr>()) &&
+            !sema->SourceMgr.isInSystemHeader(function->getLocation());
+        const_cast<LangOptions &>(sema->getLangOpts()).MicrosoftExt =
+            is_relaxed || has_microsoft_extensions;
+        if (is_relaxed && token.isOneOf(tok::kw_case, tok::kw_default) && sema->getCurFunction())
+            sema->getCurFunction()->setHasDroppedStmt();
     }
 
     void finish(Decl *declaration) {
@@ -369,6 +425,10 @@ private:
 
     // Other files may call the functions that turned out to be fit for the device.
     void export_valid_functions() {
+        // A precompiled header would put these off, but they decide what is fit.
+        if (llvm::any_of(provisionally_inline(),
+                         std::mem_fn(&FunctionDecl::doesThisDeclarationHaveABody)))
+            sema->PerformPendingInstantiations();
         for (FunctionDecl *function : std::exchange(provisionally_inline(), {})) {
             Visited visited;
             bool is_inline = llvm::any_of(function->redecls(), [](const FunctionDecl *each) {
@@ -425,7 +485,7 @@ private:
     AttributePool pool{factory};
     Arena arena = {};
     AssemblyTemplate assembly = {};
-    bool in_template = false;
+    bool in_template = false, has_microsoft_extensions = false;
 };
 
 } // namespace

@@ -10,6 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Options/Options.h>
 #include <llvm/Demangle/Demangle.h>
@@ -70,6 +71,8 @@ private:
                                contents->size, llvm::sys::fs::file_type::regular_file,
                                llvm::sys::fs::all_read);
         llvm::ErrorOr<vfs::Status> found = ProxyFileSystem::status(path);
+        if (found && sources_is_foreign(sources, path.c_str()))
+            return std::make_error_code(std::errc::no_such_file_or_directory);
         if (!found)
             sources_note_absent(sources, path.c_str());
         else if (found->isDirectory())
@@ -125,6 +128,25 @@ struct CompileAction : EmitLLVMOnlyAction {
     }
 };
 
+// Reads `text` before the source.
+template <typename Action> struct WithPreface : Action {
+    using Action::Action;
+    std::string text;
+
+    void ExecuteAction() override {
+        Preprocessor &preprocessor = this->getCompilerInstance().getPreprocessor();
+        preprocessor.setPredefines(preprocessor.getPredefines() + text);
+        Action::ExecuteAction();
+    }
+};
+
+// Those that may configure the C library or the runtime's headers.
+bool is_early_macro(StringRef definition) {
+    return definition.starts_with("_") || definition.starts_with("NDEBUG") ||
+           definition.starts_with("CUDA_") || definition.starts_with("CUDART") ||
+           definition.starts_with("HEDDLE_");
+}
+
 // Options meant for GCC reach us through -Xcompiler, and Clang lacks some of them.
 std::vector<const char *> known_arguments(const StringList *arguments, llvm::raw_ostream &stream) {
     std::vector<const char *> known(arguments->items, arguments->items + arguments->count);
@@ -156,6 +178,32 @@ struct Frontend {
     std::unique_ptr<CompilerInvocation> invocation;
     CompilerInstance *instance = nullptr;
     llvm::LLVMContext context;
+    std::string prefaces[PART_OPENING + 1];
+
+    // Takes the macros and files of Part out of the invocation.
+    void write_prefaces() {
+        PreprocessorOptions &options = invocation->getPreprocessorOpts();
+        for (const auto &[definition, is_removed] : options.Macros) {
+            if (is_early_macro(definition)) continue;
+            auto [head, body] = StringRef(definition).split('=');
+            prefaces[PART_OPENING] += ("#undef " + head.split('(').first + "\n").str();
+            if (is_removed) continue;
+            prefaces[PART_OPENING] +=
+                ("#define " + head + " " + (head == definition ? "1" : body) + "\n").str();
+        }
+        llvm::erase_if(options.Macros,
+                       [](const auto &macro) { return !is_early_macro(macro.first); });
+        for (const std::string &file : options.Includes)
+            prefaces[&file == options.Includes.data() ? PART_RUNTIME : PART_OPENING] +=
+                "#include \"" + file + "\"\n";
+        options.Includes.clear();
+    }
+
+    std::string preface(Part done, Part last) const {
+        std::string text;
+        for (int part = done + 1; part <= last; part++) text += prefaces[part];
+        return text;
+    }
 
     CompilerInstance &start(Precompiled base, const char *output, Text *messages) {
         stream.messages = messages;
@@ -168,11 +216,10 @@ struct Frontend {
         if (base.path) {
             PreprocessorOptions &preprocessor = instance->getPreprocessorOpts();
             preprocessor.ImplicitPCHInclude = base.path;
-            preprocessor.PrecompiledPreambleBytes = {base.main_file_bytes, true};
+            preprocessor.PrecompiledPreambleBytes = {base.source_bytes, true};
             // Its trace has been checked, which is stricter, and it holds the command's macros.
             preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
             preprocessor.Macros.clear();
-            preprocessor.Includes.clear();
         }
         return *instance;
     }
@@ -195,27 +242,33 @@ Frontend *frontend_create(const StringList *arguments, Sources *sources, Text *m
     if (!frontend->invocation || options.Diags->hasErrorOccurred()) return nullptr;
     frontend->invocation->getFrontendOpts().DisableFree = true;
     frontend->invocation->getCodeGenOpts().ClearASTBeforeBackend = false;
+    frontend->write_prefaces();
     return frontend;
 }
 
-Digest frontend_digest(const Frontend *frontend) {
+Digest frontend_digest(const Frontend *frontend, Part part) {
     Digest digest = {};
-    StringRef previous;
-    for (StringRef setting : ArrayRef(frontend->settings).drop_back()) {
-        bool names_this_file = previous == "-main-file-name" || previous == "-o" ||
-                               previous == "-dumpdir" || setting.starts_with("-cuid=") ||
-                               setting.contains("-compilation-dir=");
-        if (!names_this_file) digest_add(&digest, setting.data(), setting.size());
-        previous = setting;
+    digest_add_string(&digest, frontend->preface(PART_NONE, part).c_str());
+    ArrayRef<std::string> settings = ArrayRef(frontend->settings).drop_back();
+    for (size_t i = 0; i < settings.size(); i++) {
+        StringRef setting = settings[i];
+        bool is_macro = setting == "-D" || setting == "-U";
+        if (setting == "-main-file-name" || setting == "-o" || setting == "-dumpdir" ||
+            setting == "-include" || (is_macro && !is_early_macro(settings[i + 1])))
+            i++;
+        else if (!setting.starts_with("-cuid=") && !setting.contains("-compilation-dir="))
+            digest_add(&digest, setting.data(), setting.size());
     }
     return digest;
 }
 
 bool frontend_uses_relative_paths(const Frontend *frontend) {
-    auto is_relative = [](const std::string &path) { return llvm::sys::path::is_relative(path); };
-    return llvm::any_of(frontend->invocation->getPreprocessorOpts().Includes, is_relative) ||
-           llvm::any_of(frontend->invocation->getHeaderSearchOpts().UserEntries,
-                        [&](const auto &entry) { return is_relative(entry.Path); });
+    return llvm::any_of(frontend->invocation->getHeaderSearchOpts().UserEntries,
+                        [](const auto &entry) { return llvm::sys::path::is_relative(entry.Path); });
+}
+
+bool frontend_includes_files(const Frontend *frontend) {
+    return llvm::count(frontend->settings, "-include") > 1;
 }
 
 bool frontend_precompile(Frontend *frontend, const char *header, Precompiled base, bool instantiate,
@@ -227,7 +280,8 @@ bool frontend_precompile(Frontend *frontend, const char *header, Precompiled bas
     options.IncludeTimestamps = false;
     instance.getLangOpts().PCHInstantiateTemplates = instantiate;
     llvm::sys::RemoveFileOnSignal(output);
-    PrecompileAction action;
+    WithPreface<PrecompileAction> action;
+    action.text = frontend->preface(base.part, Part(base.part + 1));
     return instance.ExecuteAction(action);
 }
 
@@ -235,14 +289,16 @@ bool frontend_preprocess(Frontend *frontend, const char *output, Text *messages)
     CompilerInstance &instance = frontend->start({}, output, messages);
     instance.getPreprocessorOutputOpts().ShowCPP |=
         !instance.getPreprocessorOutputOpts().ShowMacros;
-    PrintPreprocessedAction action;
+    WithPreface<PrintPreprocessedAction> action;
+    action.text = frontend->preface(PART_NONE, PART_OPENING);
     return instance.ExecuteAction(action);
 }
 
 LLVMModuleRef frontend_compile(Frontend *frontend, Precompiled base, Text *messages) {
     CompilerInstance &instance = frontend->start(base, "", messages);
     instance.getCodeGenOpts().DisableLLVMPasses = true;
-    CompileAction action(&frontend->context);
+    WithPreface<CompileAction> action(&frontend->context);
+    action.text = frontend->preface(base.part, PART_OPENING);
     return instance.ExecuteAction(action) ? llvm::wrap(action.takeModule().release()) : nullptr;
 }
 

@@ -15,20 +15,33 @@ extern "C" {
 
 typedef struct Frontend Frontend;
 
-// What has been compiled already.
+// A compilation reads these in turn, and a precompiled header may hold the first few.
+typedef enum Part {
+    PART_NONE,
+    // cuda_runtime.h.
+    PART_RUNTIME,
+    // The user's -D and -include, and the first bytes of the source. The macros come this late so
+    // that they cannot break our headers, and all commands can share one precompiled runtime.
+    PART_OPENING,
+} Part;
+
 typedef struct Precompiled {
-    const char *path; // NULL for nothing
-    size_t main_file_bytes;
+    Part part;
+    const char *path;
+    size_t source_bytes;
 } Precompiled;
 
 // Takes the arguments of a `clang` command with one input. Here and below, diagnostics are added to
 // `messages`, with DIAGNOSTIC_SEPARATOR before each; and failure is false or NULL.
 Frontend *frontend_create(const StringList *arguments, Sources *sources, Text *messages);
 
-// Sums up the settings that a precompiled header depends on.
-Digest frontend_digest(const Frontend *frontend);
+// Sums up the settings that a header precompiled up to `part` depends on.
+Digest frontend_digest(const Frontend *frontend, Part part);
 bool frontend_uses_relative_paths(const Frontend *frontend);
+// Whether the user gave -include.
+bool frontend_includes_files(const Frontend *frontend);
 
+// Precompiles the part after `base`, with `header` as its source.
 bool frontend_precompile(Frontend *frontend, const char *header, Precompiled base, bool instantiate,
                          const char *output, Text *messages);
 bool frontend_preprocess(Frontend *frontend, const char *output, Text *messages);

@@ -1,5 +1,5 @@
-// One scan splits the file into tokens, skipping comments and literals whole, and the rules then
-// overwrite tokens in place. So columns stay too, but for the `dim3` put before a braced shape.
+// One scan splits the file into tokens, skipping comments and literals whole. Most rules then
+// overwrite tokens in place, so columns stay too; a few have to insert a word.
 #include "compiler/clang/mend.h"
 
 #include "base/table.h"
@@ -15,6 +15,10 @@ typedef struct Token {
     bool starts_line;
 } Token;
 
+typedef struct Insertion {
+    const char *place, *text;
+} Insertion;
+
 typedef struct Mender {
     Arena *arena;
     char *end;
@@ -22,7 +26,8 @@ typedef struct Mender {
     bool is_legacy;
     LIST(Token) tokens;
     Table braced_macros;
-    LIST(const char *) shapes;
+    // In the order of their places.
+    LIST(Insertion) insertions;
 } Mender;
 
 // Returns `source` itself if it is not in that encoding.
@@ -140,11 +145,27 @@ static void join_three(const Mender *mender, size_t index) {
     }
 }
 
-static bool is_braced(const Mender *mender, size_t index) {
-    if (index >= mender->tokens.count) return false;
+static void insert(Mender *mender, const char *place, const char *text) {
+    LIST_PUSH(mender->arena, &mender->insertions, {place, text});
+}
+
+static void blank(const Mender *mender, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        memset(mender->tokens.items[i].start, ' ', mender->tokens.items[i].length);
+}
+
+static bool is_macro_name(const Token *token) {
+    return isupper((unsigned char)*token->start) &&
+           strspn(token->start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") >= token->length;
+}
+
+// Clang takes no braces for a launch's shape, nor a macro that stands for them.
+static void mend_shape(Mender *mender, size_t index) {
     const Token *token = &mender->tokens.items[index];
-    return is(mender, index, "{") ||
-           table_find(&mender->braced_macros, token->start, token->length);
+    if (is(mender, index, "{"))
+        insert(mender, token->start, "dim3");
+    else if (table_find(&mender->braced_macros, token->start, token->length))
+        insert(mender, token->start, "dim3 ");
 }
 
 // Returns the index of the launch's last token.
@@ -155,8 +176,7 @@ static size_t mend_launch(Mender *mender, size_t index) {
     for (size_t i = index + 3; i < mender->tokens.count; i++) {
         const Token *token = &mender->tokens.items[i];
         bool starts_argument = i == index + 3 || (!depth && is(mender, i - 1, ","));
-        if (starts_argument && arguments++ < SHAPE_ARGUMENTS && is_braced(mender, i))
-            LIST_PUSH(mender->arena, &mender->shapes, token->start);
+        if (starts_argument && arguments++ < SHAPE_ARGUMENTS) mend_shape(mender, i);
         if (*token->start && strchr("([{", *token->start)) {
             depth++;
         } else if (*token->start && strchr(")]}", *token->start)) {
@@ -176,17 +196,66 @@ static void mend_device_shared(const Mender *mender, size_t index) {
     size_t next = index + 1;
     while (is(mender, next, "volatile") || is(mender, next, "static") || is(mender, next, "extern"))
         next++;
-    const Token *token = &mender->tokens.items[index];
     if (is(mender, next, "__shared__") && !mender->tokens.items[next].starts_line)
-        memset(token->start, ' ', token->length);
+        blank(mender, index, index + 1);
 }
 
-static Bytes name_shapes(const Mender *mender, const char *start) {
+static size_t next_line(const Mender *mender, size_t index) {
+    do index++;
+    while (index < mender->tokens.count && !mender->tokens.items[index].starts_line);
+    return index;
+}
+
+static bool is_unroll(const Mender *mender, size_t index) {
+    return is(mender, index, "#") && is(mender, index + 1, "pragma") &&
+           (is(mender, index + 2, "unroll") || is(mender, index + 2, "nounroll"));
+}
+
+// nvcc ignores the pragma before anything but a loop, which a macro or an #if may yet supply.
+static void mend_unroll(const Mender *mender, size_t index) {
+    size_t next = next_line(mender, index);
+    if (next >= mender->tokens.count) return;
+    bool may_be_loop =
+        is(mender, next, "for") || is(mender, next, "while") || is(mender, next, "do") ||
+        (is(mender, next, "#") && !is_unroll(mender, next)) ||
+        is_macro_name(&mender->tokens.items[next]) ||
+        (is(mender, next + 1, "(") && !is(mender, next, "if") && !is(mender, next, "switch"));
+    if (!may_be_loop) blank(mender, index, next);
+}
+
+// `index` is that of the macro's name. nvcc reads its preprocessor's output afresh, so there a
+// macro can stand for a #pragma.
+static void mend_definition(Mender *mender, size_t index) {
+    if (index + 1 >= next_line(mender, index) || index + 1 >= mender->tokens.count) return;
+    Token *name = &mender->tokens.items[index];
+    if (is(mender, index + 1, "{"))
+        *table_place(mender->arena, &mender->braced_macros, name->start, name->length) = name;
+    if (!is(mender, index + 1, "#") || !is(mender, index + 2, "pragma")) return;
+    const Token *last = &mender->tokens.items[next_line(mender, index) - 1];
+    blank(mender, index + 1, index + 3);
+    insert(mender, name[1].start, "_Pragma(\"");
+    insert(mender, last->start + last->length, "\")");
+}
+
+// GCC still takes a main with no type.
+static void mend_main(Mender *mender, size_t index) {
+    const Token *tokens = mender->tokens.items;
+    size_t line = index ? index - 1 : 0, close = index;
+    while (line && !tokens[line].starts_line) line--;
+    while (close < mender->tokens.count && !is(mender, close, ")")) close++;
+    if (tokens[index].starts_line && is(mender, index + 1, "(") && is(mender, close + 1, "{") &&
+        (!index || is(mender, index - 1, ";") || is(mender, index - 1, "}") ||
+         (is(mender, line, "#") && !is(mender, line + 1, "endif"))))
+        insert(mender, tokens[index].start, "int ");
+}
+
+static Bytes apply_insertions(const Mender *mender, const char *start) {
     Text text = {.arena = mender->arena};
-    LIST_EACH (shape, &mender->shapes) {
-        text_add_bytes(&text, start, (size_t)(*shape - start));
-        text_add(&text, **shape == '{' ? "dim3" : "dim3 ");
-        start = *shape;
+    LIST_EACH (insertion, &mender->insertions) {
+        if (insertion->place < start) continue;
+        text_add_bytes(&text, start, (size_t)(insertion->place - start));
+        text_add(&text, insertion->text);
+        start = insertion->place;
     }
     text_add_bytes(&text, start, (size_t)(mender->end - start));
     return (Bytes){text.bytes, text.length};
@@ -206,13 +275,15 @@ Bytes mend_source(Arena *arena, Bytes source) {
             i = mend_launch(&mender, i);
         } else if (is(&mender, i, "__device__")) {
             mend_device_shared(&mender, i);
-        } else if (is(&mender, i, "define") && is(&mender, i - 1, "#") && is(&mender, i + 2, "{")) {
-            Token *name = &mender.tokens.items[i + 1];
-            if (!name[1].starts_line)
-                *table_place(&scratch, &mender.braced_macros, name->start, name->length) = name;
+        } else if (is(&mender, i, "define") && is(&mender, i - 1, "#")) {
+            mend_definition(&mender, i + 1);
+        } else if (is_unroll(&mender, i)) {
+            mend_unroll(&mender, i);
+        } else if (is(&mender, i, "main")) {
+            mend_main(&mender, i);
         }
     }
-    Bytes mended = name_shapes(&mender, start);
+    Bytes mended = apply_insertions(&mender, start);
     mended.start = arena_copy(arena, mended.start, mended.size + 1);
     arena_free(&scratch);
     return mended;

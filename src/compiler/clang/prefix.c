@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COMMAND_HEADER "<heddle-command>"
+#define RUNTIME_HEADER "<heddle-runtime>"
 #define OPENING_HEADER "<heddle-opening>"
 
-// A layer's note begins with one of these, and goes on with its warnings.
-enum { NOTE_USABLE = '+', NOTE_FAILED = '-' };
+// A layer's note is empty if it cannot be precompiled. Otherwise it has the header's file name, a
+// line break, and the layer's warnings.
 
 typedef struct Opening {
     Text text;
@@ -100,15 +100,18 @@ typedef struct Layer {
     bool instantiates;
 } Layer;
 
-// The name depends on the trace, so a reader never pairs one build's trace with another's header.
-static const char *layer_path(const Cache *cache, const Layer *layer, const Trace *trace) {
-    return cache_path(trace->arena, cache, trace_digest(trace, layer->key), ".pch");
+// A header is named by its contents. Two builds of one layer may differ, and a layer fits only the
+// very header that it was built on.
+static const char *publish_layer(Arena *arena, const Cache *cache, const char *draft) {
+    Error error;
+    Digest digest = trace_file_digest(draft);
+    const char *path = cache_path(arena, cache, digest, ".pch");
+    return cache_publish(cache, draft, path, &error) ? path : NULL;
 }
 
 static const char *build_layer(Frontend *frontend, Sources *sources, const Cache *cache,
                                const Layer *layer, Trace *trace) {
     Arena *arena = sources->arena;
-    Error error;
     Text messages = {.arena = arena};
     const char *draft = cache_draft(arena, cache, ".pch");
     Trace *outer = sources->trace;
@@ -116,31 +119,35 @@ static const char *build_layer(Frontend *frontend, Sources *sources, const Cache
     bool is_built = frontend_precompile(frontend, layer->header, layer->base, layer->instantiates,
                                         draft, &messages);
     sources->trace = outer;
-    if (!is_built || !cache_publish(cache, draft, layer_path(cache, layer, trace), &error)) {
-        cache_discard(draft);
-        return string_format(arena, "%c", NOTE_FAILED);
-    }
-    return string_format(arena, "%c%s", NOTE_USABLE, text_string(&messages));
+    const char *path = is_built ? publish_layer(arena, cache, draft) : NULL;
+    if (!path) cache_discard(draft);
+    return path ? string_format(arena, "%s\n%s", path_name(path), text_string(&messages)) : "";
+}
+
+static const char *header_of(Arena *arena, const char *trace_path, const char *note) {
+    return string_format(arena, "%s/%.*s", path_folder(arena, trace_path), (int)strcspn(note, "\n"),
+                         note);
 }
 
 // Returns the precompiled header's path, or NULL.
 static const char *obtain_layer(Frontend *frontend, Sources *sources, const Cache *cache,
                                 const Layer *layer, Text *messages) {
-    Trace trace = {.arena = sources->arena};
-    const char *trace_path = cache_path(sources->arena, cache, layer->key, ".trace");
+    Arena *arena = sources->arena;
+    Trace trace = {.arena = arena};
+    const char *trace_path = cache_path(arena, cache, layer->key, ".trace");
     const char *note = cache_has(trace_path) ? trace_load(&trace, trace_path) : NULL;
     if (!note || !trace_holds(&trace) ||
-        (*note == NOTE_USABLE && !cache_has(layer_path(cache, layer, &trace)))) {
+        (*note && !cache_has(header_of(arena, trace_path, note)))) {
         Error error;
-        trace = (Trace){.arena = sources->arena};
+        trace = (Trace){.arena = arena};
         note = build_layer(frontend, sources, cache, layer, &trace);
         // Without its trace, the layer is merely built again next time.
         trace_save(&trace, note, trace_path, &error);
     }
-    if (*note != NOTE_USABLE) return NULL;
+    if (!*note) return NULL;
     trace_merge(sources->trace, &trace);
-    text_add(messages, note + 1);
-    return layer_path(cache, layer, &trace);
+    text_add(messages, strchr(note, '\n') + 1);
+    return header_of(arena, trace_path, note);
 }
 
 static void add_working_folder(Arena *arena, Digest *key) {
@@ -152,30 +159,36 @@ Prefix prefix_prepare(Frontend *frontend, Sources *sources, const Cache *cache, 
                       Text *messages) {
     Arena *arena = sources->arena;
     Prefix prefix = {.source = source};
-    Layer layer = {frontend_digest(frontend), "/" COMMAND_HEADER, .instantiates = true};
+    Layer layer = {frontend_digest(frontend, PART_RUNTIME), "/" RUNTIME_HEADER,
+                   .instantiates = true};
     digest_add_file_identity(&layer.key, "/proc/self/exe");
     digest_add_file_identity(&layer.key, CLANG_LIBRARY);
     if (frontend_uses_relative_paths(frontend)) add_working_folder(arena, &layer.key);
-    sources_invent(sources, COMMAND_HEADER, (Bytes){"", 0});
-    prefix.precompiled.path = obtain_layer(frontend, sources, cache, &layer, messages);
+    sources_invent(sources, RUNTIME_HEADER, (Bytes){"", 0});
+    const char *path = obtain_layer(frontend, sources, cache, &layer, messages);
+    if (!path) return prefix;
+    prefix.precompiled = (Precompiled){PART_RUNTIME, path, 0};
 
     const Bytes *contents = sources_note_file(sources, source);
-    if (!prefix.precompiled.path || !contents) return prefix;
+    if (!contents) return prefix;
     Opening opening = read_opening(arena, contents->start, &prefix);
     if (!opening.source_bytes) return prefix;
     layer.base = prefix.precompiled;
     layer.header = "/" OPENING_HEADER;
-    layer.instantiates = !opening.includes_own_headers;
+    layer.instantiates = !opening.includes_own_headers && !frontend_includes_files(frontend);
     if (opening.includes_own_headers) {
         layer.header = string_format(arena, "%s/" OPENING_HEADER, path_folder(arena, source));
-        if (*source != '/') add_working_folder(arena, &layer.key);
     }
+    Digest settings = frontend_digest(frontend, PART_OPENING);
+    digest_add(&layer.key, &settings, sizeof settings);
+    if ((opening.includes_own_headers && *source != '/') || frontend_includes_files(frontend))
+        add_working_folder(arena, &layer.key);
     digest_add_string(&layer.key, layer.base.path);
     digest_add_string(&layer.key, layer.header);
     digest_add_string(&layer.key, opening.text.bytes);
     sources_invent(sources, OPENING_HEADER, (Bytes){opening.text.bytes, opening.text.length});
-    const char *path = obtain_layer(frontend, sources, cache, &layer, messages);
-    if (path) prefix.precompiled = (Precompiled){path, opening.source_bytes};
+    path = obtain_layer(frontend, sources, cache, &layer, messages);
+    if (path) prefix.precompiled = (Precompiled){PART_OPENING, path, opening.source_bytes};
     return prefix;
 }
 
@@ -200,8 +213,15 @@ static const char *path_start(const char *messages, const char *name) {
 const char *prefix_restore_places(Arena *arena, const Prefix *prefix, const char *messages) {
     Text text = {.arena = arena};
     const char *at = messages;
+    // Clang takes the stand-in to be included from the source's first line.
+    const char *artifact = string_format(arena, "In file included from %s:1:\n", prefix->source);
     for (const char *name; (name = strstr(at, OPENING_HEADER ":"));) {
-        text_add_bytes(&text, at, (size_t)(path_start(at, name) - at));
+        const char *start = path_start(at, name), *line = start;
+        while (line > at && line[-1] != '\n') line--;
+        bool follows_artifact = (size_t)(line - at) >= strlen(artifact) &&
+                                string_starts_with(line - strlen(artifact), artifact);
+        text_add_bytes(&text, at, (size_t)(line - at) - (follows_artifact ? strlen(artifact) : 0));
+        text_add_bytes(&text, line, (size_t)(start - line));
         char *after;
         size_t line = strtoul(name + strlen(OPENING_HEADER ":"), &after, 10);
         text_format(&text, "%s:%u", prefix->source,

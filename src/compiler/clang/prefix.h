@@ -1,7 +1,7 @@
 // Precompiled headers, made and reused without being asked for.
 //
-// There are two layers in the cache: the headers that the command itself includes, and on top of
-// them the directives that open the source file, which all files that open alike share.
+// There are two layers in the cache, one for each Part: the runtime's headers, and on top of them
+// the directives that open the source file, which all files that open alike share.
 #ifndef HEDDLE_COMPILER_PREFIX_H
 #define HEDDLE_COMPILER_PREFIX_H
 

@@ -19,6 +19,38 @@ const Bytes *sources_invented(const Sources *sources, const char *path) {
     return table_find_string(&sources->invented, path_name(path));
 }
 
+bool sources_is_foreign(const Sources *sources, const char *path) {
+    static const char *const folders[] = {"/usr/include/", "/usr/local/include/"};
+    static const char *const stems[] = {"cuda",
+                                        "cublas",
+                                        "cufft",
+                                        "curand",
+                                        "cusolver",
+                                        "cusparse",
+                                        "cupti",
+                                        "cuComplex",
+                                        "crt",
+                                        "npp",
+                                        "nvjpeg",
+                                        "nvrtc",
+                                        "nvtx",
+                                        "nvTools",
+                                        "nvJit",
+                                        "sm_",
+                                        "cooperative_groups",
+                                        "mma."};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        if (!string_starts_with(path, folders[i])) continue;
+        const char *name = path + strlen(folders[i]);
+        // libcu++ is open source, and may have been installed for us.
+        if (string_equals(name, "cuda") || string_starts_with(name, "cuda/")) return false;
+        for (size_t j = 0; j < COUNT_OF(stems); j++)
+            if (string_starts_with(name, stems[j]))
+                return file_exists(string_format(sources->arena, "%scuda_runtime.h", folders[i]));
+    }
+    return false;
+}
+
 void sources_note_absent(Sources *sources, const char *path) {
     if (!is_system(sources, path)) {
         trace_observe(sources->trace, OBSERVED_PRESENCE, path);

@@ -18,6 +18,10 @@ typedef struct Sources {
 void sources_invent(Sources *sources, const char *name, Bytes contents);
 const Bytes *sources_invented(const Sources *sources, const char *path);
 
+// Whether the path is part of an NVIDIA toolkit that is installed among the system's headers. Its
+// headers do not fit ours, so they are never read by accident.
+bool sources_is_foreign(const Sources *sources, const char *path);
+
 // These three record what the caller has found at `path`.
 void sources_note_absent(Sources *sources, const char *path);
 void sources_note_folder(Sources *sources, const char *path);

@@ -14,16 +14,18 @@ static Digest digest_of(const void *bytes, size_t size) {
     return digest;
 }
 
+Digest trace_file_digest(const char *path) {
+    Arena scratch = {0};
+    Error error;
+    size_t size;
+    const char *bytes = file_read(&scratch, path, &size, &error);
+    Digest digest = bytes ? digest_of(bytes, size) : (Digest){0};
+    arena_free(&scratch);
+    return digest;
+}
+
 static Digest look(ObservationKind kind, const char *path) {
-    if (kind == OBSERVED_SOURCE) {
-        Arena scratch = {0};
-        Error error;
-        size_t size;
-        const char *bytes = file_read(&scratch, path, &size, &error);
-        Digest digest = bytes ? digest_of(bytes, size) : (Digest){0};
-        arena_free(&scratch);
-        return digest;
-    }
+    if (kind == OBSERVED_SOURCE) return trace_file_digest(path);
     struct stat status;
     if (stat(path, &status) != 0) return (Digest){0};
     if (kind == OBSERVED_PRESENCE) return (Digest){.low = status.st_mode & S_IFMT};

@@ -37,6 +37,8 @@ void trace_observe_source(Trace *trace, const char *path, const void *bytes, siz
 void trace_merge(Trace *trace, const Trace *other);
 bool trace_holds(const Trace *trace);
 Digest trace_digest(const Trace *trace, Digest seed);
+// Of the file's contents; zero if it cannot be read.
+Digest trace_file_digest(const char *path);
 
 // A trace's file also carries a `note` for its reader. trace_load adds to `trace`, and returns the
 // note, or NULL if the file is missing or damaged.
