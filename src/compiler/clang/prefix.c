@@ -223,9 +223,9 @@ const char *prefix_restore_places(Arena *arena, const Prefix *prefix, const char
         text_add_bytes(&text, at, (size_t)(line - at) - (follows_artifact ? strlen(artifact) : 0));
         text_add_bytes(&text, line, (size_t)(start - line));
         char *after;
-        size_t line = strtoul(name + strlen(OPENING_HEADER ":"), &after, 10);
+        size_t number = strtoul(name + strlen(OPENING_HEADER ":"), &after, 10);
         text_format(&text, "%s:%u", prefix->source,
-                    line - 1 < prefix->lines.count ? prefix->lines.items[line - 1] : 1);
+                    number - 1 < prefix->lines.count ? prefix->lines.items[number - 1] : 1);
         at = after;
     }
     text_add(&text, at);
