@@ -4,11 +4,13 @@
 
 #include "assembler/analysis/lanes.h"
 
+typedef LIST(Lanes *) PieceList;
+
 // The code that threads run from one resume point until they exit or must wait again.
 typedef struct Region {
     IrFunction *function;
-    NativeWait wait; // that ends where the region begins
-    Lanes *lanes;
+    NativeWait wait;  // that ends where the region begins
+    PieceList pieces; // that run in turn, each for all gangs; usually just the function
 } Region;
 
 typedef struct Kernel {

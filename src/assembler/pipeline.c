@@ -1,5 +1,6 @@
 #include "assembler/pipeline.h"
 
+#include "assembler/analysis/cost.h"
 #include "assembler/analysis/width.h"
 #include "assembler/emit/emit.h"
 #include "assembler/ir/inspect.h"
@@ -89,11 +90,16 @@ static void analyse_regions(const Request *request, Kernel *kernel, const Machin
         text_format(dump, "%s, with a frame of %zu bytes\n",
                     kernel->scheduled ? "scheduled" : "in lockstep", (size_t)kernel->frame_size);
     LIST_EACH (region, &kernel->regions) {
-        region->lanes = choose_width(region->function, machine, request->gang_width);
+        LIST_PUSH(kernel->arena, &region->pieces,
+                  choose_width(region->function, machine, request->gang_width));
+        if (!kernel->scheduled) split_wide_region(region, machine, request->gang_width);
         if (!wants(request, "lanes")) continue;
-        text_format(dump, "region %td, %u lanes\n", region - kernel->regions.items,
-                    region->lanes->width);
-        print_lanes(dump, region->lanes);
+        LIST_EACH (piece, &region->pieces) {
+            text_format(dump, "region %td, %u lanes, about %.3g cycles for each thread\n",
+                        region - kernel->regions.items, (*piece)->width,
+                        estimate_cycles(*piece, machine));
+            print_lanes(dump, *piece);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ enum {
     // Keeps a private address's parts far from wrapping at 32 bits.
     MAX_DISTANCE = 1 << 28,
     MAX_GUESS_STEPS = 64,
-    MIN_GUESSED_SEGMENT = 8,
+    MIN_RUN = 8,
 };
 
 static bool is_far(int64_t distance) { return distance < -MAX_DISTANCE || distance > MAX_DISTANCE; }
@@ -26,6 +26,8 @@ static void expand(const Lanes *lanes, Address *address, const IrValue *value, u
     bool by_constant = value->operand_count == 2 && operands[1]->op == IR_CONSTANT;
     bool resizes = (value->op == IR_ZEXT || value->op == IR_SEXT || value->op == IR_TRUNC) &&
                    operands[0]->type >= IR_I32;
+    bool widens_small =
+        (value->op == IR_ZEXT || value->op == IR_SEXT) && !resizes && operands[0]->type != IR_I1;
     if (value->op == IR_CONSTANT) {
         address->displacement = (int64_t)(address->displacement + value->immediate * scale);
     } else if ((ir_is_sum(value) || value->op == IR_SUB) && (by_constant || room > 1)) {
@@ -37,6 +39,8 @@ static void expand(const Lanes *lanes, Address *address, const IrValue *value, u
         uint64_t constant = operands[1]->immediate;
         expand(lanes, address, operands[0],
                value->op == IR_SHL ? scale << constant % 64 : scale * constant, room);
+    } else if (widens_small && is_varying(lanes, operands[0])) {
+        add_term(address, operands[0], (int64_t)scale, value->op == IR_SEXT);
     } else if (resizes && address->is_private) {
         expand(lanes, address, operands[0], scale, room);
     } else if (resizes && is_varying(lanes, value)) {
@@ -140,7 +144,9 @@ static bool find_pattern(const Lanes *lanes, Address *address) {
         unsigned segment = shape_of(lanes, term->value)->segment;
         if (segment == 1) {
             address->slope = likely_slope(&guess, term->value);
-            if (address->guess || guess.failed || guess.segment < MIN_GUESSED_SEGMENT) return false;
+            if (address->guess || term->value->type < IR_I32 || guess.failed ||
+                guess.segment < MIN_RUN)
+                return false;
             address->guess = term->value;
             segment = guess.segment;
         }
@@ -157,6 +163,35 @@ static bool find_pattern(const Lanes *lanes, Address *address) {
     return true;
 }
 
+static bool runs_step_by(const Lanes *lanes, const Address *address, unsigned run, int64_t step) {
+    for (unsigned lane = 0; lane < lanes->width; lane++)
+        if (address->offsets[lane] - address->offsets[lane & -run] != step * (lane % run))
+            return false;
+    return true;
+}
+
+static void cut_into_runs(const Lanes *lanes, Address *address, int64_t size) {
+    unsigned run = address->segment;
+    while (run >= MIN_RUN && !runs_step_by(lanes, address, run, 0) &&
+           !runs_step_by(lanes, address, run, size))
+        run /= 2;
+    address->run = run >= MIN_RUN ? run : address->segment;
+    for (unsigned lane = lanes->width; lane--;) {
+        address->run_starts[lane] = address->offsets[lane & -address->run];
+        address->offsets[lane] -= address->run_starts[lane];
+    }
+}
+
+static bool may_wrap(const Address *address) {
+    for (unsigned i = 0; i < address->term_count; i++) {
+        const AddressTerm *term = &address->terms[i];
+        if (term->is_signed || is_far(term->scale) || term->value->maximum > MAX_DISTANCE ||
+            is_far(term->scale * (int64_t)term->value->maximum))
+            return true;
+    }
+    return false;
+}
+
 void analyse_address(const Lanes *lanes, const IrValue *access, Address *address) {
     *address = (Address){.is_private = ir_is_private(access->access.space)};
     expand(lanes, address, access->operands[0], 1, MAX_ADDRESS_TERMS);
@@ -167,16 +202,18 @@ void analyse_address(const Lanes *lanes, const IrValue *access, Address *address
             add_term(address, access->operands[0], 1, false);
         }
     }
+    address->wraps = address->is_private && may_wrap(address);
     sort_terms(address);
-    if (find_pattern(lanes, address)) return;
-    address->segment = 1;
+    if (find_pattern(lanes, address)) {
+        cut_into_runs(lanes, address, ir_access_type(access) / 8 * access->access.count);
+        return;
+    }
+    address->segment = address->run = 1;
     address->guess = NULL;
 }
 
 bool address_steps_by(const Lanes *lanes, const Address *address, int64_t step) {
-    for (unsigned lane = 0; lane < lanes->width; lane++)
-        if (address->offsets[lane] != step * (lane & (address->segment - 1))) return false;
-    return address->segment > 1;
+    return address->segment > 1 && runs_step_by(lanes, address, address->run, step);
 }
 
 bool same_terms(const Address *a, const Address *b) {

@@ -10,13 +10,15 @@
 
 #include <math.h>
 
-static const double ISSUED_PER_CYCLE = 3, TURNS_OF_A_LOOP = 12, GANG_OVERHEAD = 6;
+static const double ISSUED_PER_CYCLE = 4, VECTORS_PER_CYCLE = 2.4, TURNS_OF_A_LOOP = 12,
+                    GANG_OVERHEAD = 10;
+static const double LANE_LOOP_OVERHEAD = 24;
 // How many instructions the CPU searches for independent work.
-static const double WINDOW = 96;
+static const double WINDOW = 48;
 // Instructions added to each vector operation whose values live on the stack.
 static const double SPILL_COST = 1.6;
 // The share of extra turns in a divergent loop, for each doubling of the width.
-static const double DIVERGENCE_COST = 0.16;
+static const double DIVERGENCE_COST = 0.3;
 
 typedef struct Stretch {
     double scalar, vector; // instructions
@@ -29,6 +31,7 @@ typedef struct Model {
     const Lanes *lanes;
     const Machine *machine;
     const bool *rare;
+    bool *is_computed;  // by value id; the parts of an address are not
     Stretch *stretches; // by the index of the header; 0 for the outermost
     double *ready;      // by value id: cycles from the start of the turn
     double *since_phi;  // the same along chains from the header's phis, or negative
@@ -39,7 +42,7 @@ static Stretch *stretch_of(const Model *model, const IrLoop *loop) {
 }
 
 static double registers_for(const Model *model, IrType type) {
-    unsigned bits = type < IR_I32 ? IR_I32 : type;
+    unsigned bits = type == IR_I1 ? IR_I8 : type < IR_I32 ? IR_I32 : type;
     return fmax(1, (double)model->lanes->width * bits / model->machine->vector_bits);
 }
 
@@ -50,23 +53,44 @@ static double latency_of(const IrValue *value) {
     return value->op != IR_PART && value->op != IR_PHI;
 }
 
+static void mark_operands(const Model *model, const IrValue *user);
+
+static void mark_computed(const Model *model, const IrValue *value) {
+    if (model->is_computed[value->id]) return;
+    model->is_computed[value->id] = true;
+    if (ir_has(value->op, PURE)) mark_operands(model, value);
+}
+
+static void mark_operands(const Model *model, const IrValue *user) {
+    bool has_address = ir_is_access(user) || user->op == IR_PREFETCH;
+    for (unsigned i = has_address; i < user->operand_count; i++)
+        mark_computed(model, user->operands[i]);
+    if (!has_address) return;
+    Address address;
+    analyse_address(model->lanes, user, &address);
+    for (unsigned i = 0; i < address.term_count; i++) mark_computed(model, address.terms[i].value);
+}
+
 static void count_access(const Model *model, const IrValue *access, Stretch *stretch) {
     const Lanes *lanes = model->lanes;
     Address address;
     analyse_address(lanes, access, &address);
-    double segments = (double)lanes->width / address.segment, count = access->access.count;
-    double registers = registers_for(model, ir_access_type(access));
+    double count = access->access.count, registers = registers_for(model, ir_access_type(access));
     if (address.segment == 1 || access->op == IR_ATOMIC) {
-        stretch->scalar += 3.0 * lanes->width * count;
+        stretch->scalar += (3.0 * lanes->width + LANE_LOOP_OVERHEAD) * count;
         return;
     }
-    stretch->scalar += segments * (address.is_private ? 0.25 : 1.5);
+    // Runs that begin at one address are loaded once.
+    double runs = 0, all_runs = (double)lanes->width / address.run;
+    for (unsigned lane = 0; lane < lanes->width; lane += address.run)
+        runs += lane % address.segment == 0 || address.run_starts[lane];
+    if (!address.is_private) stretch->scalar += (double)lanes->width / address.segment;
     if (address_steps_by(lanes, &address, 0))
-        stretch->scalar += segments * count;
+        stretch->scalar += runs * count;
     else if (count == 1 && address_steps_by(lanes, &address, ir_access_type(access) / 8))
-        stretch->scalar += registers;
+        stretch->scalar += registers * runs / all_runs;
     else
-        stretch->vector += 4 * registers * count;
+        stretch->scalar += (count >= 4 ? 4 : 6) * registers * count * runs / all_runs;
 }
 
 static void count_value(const Model *model, const IrValue *value, Stretch *stretch) {
@@ -76,16 +100,16 @@ static void count_value(const Model *model, const IrValue *value, Stretch *stret
     } else if (value->op == IR_SAVE || value->op == IR_RESTORE) {
         stretch->scalar += registers_for(model, value->type);
     } else if (value->op == IR_BRANCH) {
-        stretch->scalar += flow_of(lanes, value->block)->diverges ? 6 : 1;
+        stretch->scalar += flow_of(lanes, value->block)->diverges ? 10 : 1.5;
     } else if (value->op == IR_PHI) {
         if (flow_of(lanes, value->block)->joins)
             stretch->vector += registers_for(model, value->type);
-    } else if (!value->type || value->op == IR_PART) {
+    } else if (!value->type || value->op == IR_PART || !model->is_computed[value->id]) {
         return;
     } else if (is_varying(lanes, value)) {
         stretch->vector += registers_for(model, value->operands[value->operand_count - 1]->type);
     } else {
-        stretch->scalar += 0.5;
+        stretch->scalar += 0.5 * lanes->width / shape_of(lanes, value)->segment;
     }
 }
 
@@ -109,8 +133,23 @@ static void find_carried_chain(const Model *model, const IrBlock *header) {
         for (unsigned i = 0; i < phi->operand_count; i++)
             if (phi->operands[i]->block && phi->operands[i]->block->loop == header->loop)
                 stretch->carried = fmax(stretch->carried, model->since_phi[phi->operands[i]->id]);
-    const BlockSet *outside = &flow_of(model->lanes, header->dominator)->waiting;
-    stretch->diverges = flow_of(model->lanes, header)->waiting.count > outside->count;
+
+    // Threads that step through a range together differ by one turn at most.
+    for (uint32_t i = header->index; i <= header->loop->last; i++) {
+        const IrBlock *block = model->lanes->function->blocks.items[i];
+        if (!flow_of(model->lanes, block)->diverges) continue;
+        const IrValue *test = block->last->operands[0];
+        bool exits = !ir_loop_contains(header->loop, block->successors[0]) ||
+                     !ir_loop_contains(header->loop, block->successors[1]);
+        for (unsigned j = 0; exits && j < test->operand_count; j++)
+            stretch->diverges |= is_varying(model->lanes, test->operands[j]);
+    }
+}
+
+// A plain load can wait until its use, or be an operand of it.
+static double registers_held(const Model *model, const IrValue *value) {
+    bool is_loaded = value->op == IR_PART && value->operands[0]->access.count == 1;
+    return is_loaded ? 1 : registers_for(model, value->type);
 }
 
 // The most registers that the stretch's own values hold at once, going by the order of the code.
@@ -130,17 +169,18 @@ static void find_pressure(const Model *model, Arena *scratch) {
             if (user == phi) {
                 phi = phi->next;
             } else {
-                if (live[value->id]) *registers -= registers_for(model, value->type);
+                if (live[value->id]) *registers -= registers_held(model, value);
                 value = value->previous;
                 if (user->op == IR_PHI || user->op == IR_PART) continue;
             }
-            for (unsigned i = ir_is_access(user); i < user->operand_count; i++) {
+            for (unsigned i = 0; i < user->operand_count; i++) {
                 const IrValue *operand = user->operands[i];
                 if (!operand->block || operand->block->loop != loop || live[operand->id] ||
-                    ir_use_block(user, i) != block || !is_varying(model->lanes, operand))
+                    !model->is_computed[operand->id] || ir_use_block(user, i) != block ||
+                    !is_varying(model->lanes, operand))
                     continue;
                 live[operand->id] = true;
-                *registers += registers_for(model, operand->type);
+                *registers += registers_held(model, operand);
             }
             stretch_of(model, loop)->pressure = fmax(stretch_of(model, loop)->pressure, *registers);
         }
@@ -150,10 +190,10 @@ static void find_pressure(const Model *model, Arena *scratch) {
 static double cycles_of(const Model *model, const Stretch *stretch) {
     double spilled =
         fmax(0, 1 - (model->machine->vector_registers - 3) / fmax(1, stretch->pressure));
-    double instructions = stretch->scalar + stretch->vector * (1 + SPILL_COST * spilled);
-    double overlap = fmax(1, WINDOW / fmax(1, instructions));
-    double cycles =
-        fmax(instructions / ISSUED_PER_CYCLE, fmax(stretch->carried, stretch->chain / overlap));
+    double vector = stretch->vector * (1 + SPILL_COST * spilled), all = stretch->scalar + vector;
+    double busy = fmax(all / ISSUED_PER_CYCLE, vector / VECTORS_PER_CYCLE);
+    double overlap = fmax(1, WINDOW / fmax(1, all));
+    double cycles = fmax(busy, fmax(stretch->carried, stretch->chain / overlap));
     return stretch->diverges ? cycles * (1 + DIVERGENCE_COST * log2(model->lanes->width / 8.0))
                              : cycles;
 }
@@ -164,10 +204,14 @@ double estimate_cycles(const Lanes *lanes, const Machine *machine) {
     Model model = {lanes,
                    machine,
                    find_rare_blocks(function),
+                   NEW_ARRAY(&scratch, bool, function->value_count),
                    NEW_ARRAY(&scratch, Stretch, function->blocks.count),
                    NEW_ARRAY(&scratch, double, function->value_count),
                    NEW_ARRAY(&scratch, double, function->value_count)};
     model.stretches[0].scalar = GANG_OVERHEAD;
+    EACH_BLOCK (block, function)
+        EACH_VALUE (value, block)
+            if (!ir_has(value->op, PURE)) mark_operands(&model, value);
     EACH_BLOCK (block, function) {
         if (model.rare[block->index]) continue;
         EACH_VALUE (value, block) {

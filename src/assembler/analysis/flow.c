@@ -24,6 +24,11 @@ uint32_t flow_next(const Lanes *lanes, const IrBlock *block, uint32_t target) {
     return waiting->count && waiting->items[0] < target ? waiting->items[0] : target;
 }
 
+static BlockFlow *flow_within(Lanes *lanes, uint32_t index) {
+    bool within = index > lanes->first_block && index <= lanes->last_block;
+    return within ? &lanes->flows[index - lanes->first_block] : NULL;
+}
+
 // Control leaves `block`, having sent lanes to `targets`. Returns whether a loop must be revisited.
 static bool transfer(Lanes *lanes, const IrBlock *block, const uint32_t *targets, unsigned count) {
     Arena *arena = lanes->function->arena;
@@ -33,15 +38,18 @@ static bool transfer(Lanes *lanes, const IrBlock *block, const uint32_t *targets
         if (targets[i] < next) next = targets[i];
     next = flow_next(lanes, block, next);
 
-    BlockFlow *to = &lanes->flows[next];
+    for (unsigned i = 0; i < count; i++) {
+        BlockFlow *target = flow_within(lanes, targets[i]);
+        if (target) target->joins |= block_set_has(&from->waiting, targets[i]);
+    }
+    BlockFlow *to = flow_within(lanes, next);
+    if (!to) return false;
     to->may_be_empty |= count != 1 || next != targets[0];
     bool grew = false;
     LIST_EACH (index, &from->waiting)
         if (*index != next) grew |= block_set_add(arena, &to->waiting, *index);
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count; i++)
         if (targets[i] != next) block_set_add(arena, &to->waiting, targets[i]);
-        lanes->flows[targets[i]].joins |= block_set_has(&from->waiting, targets[i]);
-    }
     return grew && next <= block->index;
 }
 
@@ -56,12 +64,25 @@ static bool visit(Lanes *lanes, const IrBlock *block) {
 }
 
 void solve_flow(Lanes *lanes) {
-    for (size_t i = 0; i <= lanes->function->blocks.count; i++) {
+    for (uint32_t i = 0; i <= lanes->last_block - lanes->first_block; i++) {
         lanes->flows[i].waiting.count = 0;
         lanes->flows[i].may_be_empty = false;
     }
     for (bool again = true; again;) {
         again = false;
-        EACH_BLOCK (block, lanes->function) again |= visit(lanes, block);
+        for (uint32_t i = lanes->first_block; i <= lanes->last_block; i++)
+            again |= visit(lanes, lanes->function->blocks.items[i]);
     }
+}
+
+const Lanes *assume_all_lanes(const Lanes *lanes, uint32_t first, uint32_t last) {
+    Arena *arena = lanes->function->arena;
+    Lanes *part = arena_copy(arena, lanes, sizeof *lanes);
+    part->first_block = first;
+    part->last_block = last;
+    part->flows = NEW_ARRAY(arena, BlockFlow, last - first + 1);
+    for (uint32_t i = first; i <= last; i++)
+        part->flows[i - first].diverges = lanes->flows[i - lanes->first_block].diverges;
+    solve_flow(part);
+    return part;
 }

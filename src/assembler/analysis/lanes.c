@@ -25,7 +25,8 @@ Lanes *analyse_lanes(IrFunction *function, unsigned width) {
                      .width = width == WHOLE_BLOCK ? 2 : width,
                      .whole_block = width == WHOLE_BLOCK,
                      .shapes = NEW_ARRAY(function->arena, Shape, function->value_count),
-                     .flows = NEW_ARRAY(function->arena, BlockFlow, function->blocks.count + 1)};
+                     .last_block = function->blocks.count - 1,
+                     .flows = NEW_ARRAY(function->arena, BlockFlow, function->blocks.count)};
     for (bool changed = true; changed;) {
         changed = false;
         EACH_BLOCK (block, function) changed |= update_block(lanes, block);

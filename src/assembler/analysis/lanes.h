@@ -42,19 +42,24 @@ typedef struct Lanes {
     IrFunction *function;
     unsigned width;
     bool whole_block;
-    Shape *shapes;    // by value id
-    BlockFlow *flows; // by block index, and one for the end
+    Shape *shapes; // by value id
+    uint32_t first_block, last_block;
+    BlockFlow *flows; // for those blocks
 } Lanes;
 
 // The function's loops must be closed.
 Lanes *analyse_lanes(IrFunction *function, unsigned width);
+
+// The flow through the blocks from `first` to `last`, which the first dominates, when it starts
+// with all lanes. An edge back to the first counts as leaving.
+const Lanes *assume_all_lanes(const Lanes *lanes, uint32_t first, uint32_t last);
 
 static inline const Shape *shape_of(const Lanes *lanes, const IrValue *value) {
     return &lanes->shapes[value->id];
 }
 
 static inline const BlockFlow *flow_of(const Lanes *lanes, const IrBlock *block) {
-    return &lanes->flows[block->index];
+    return &lanes->flows[block->index - lanes->first_block];
 }
 
 static inline bool is_varying(const Lanes *lanes, const IrValue *value) {

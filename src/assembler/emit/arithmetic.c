@@ -1,8 +1,6 @@
 // Pure operations, on scalars and on vectors alike.
 #include "assembler/emit/emitter.h"
 
-static bool is_vector(Code code) { return LLVMGetTypeKind(LLVMTypeOf(code)) == LLVMVectorTypeKind; }
-
 static LLVMTypeRef float_type(Emitter *e, unsigned bits, Code model) {
     return LLVMTypeOf(as_float(e, LLVMConstNull(type_like(integer_type(e, bits), model))));
 }

@@ -13,6 +13,7 @@
 // The program was optimised as PTX and again as IR. What remains is to clean up after the emitter
 // and to hoist what is the same for every gang.
 static const char PASSES[] = "function(mem2reg,early-cse,simplifycfg,loop-mssa(licm),"
+                             "loop-unroll<O2;no-partial;no-runtime;no-peeling;full-unroll-max=0>,"
                              "instsimplify,early-cse,adce,simplifycfg)";
 
 struct Backend {

@@ -4,20 +4,35 @@
 // An edge adds its lanes to the first, and writes its inputs to the second, blending only if other
 // lanes may be there already. LLVM turns the variables into registers. Other values are used
 // directly: the order of the blocks keeps dominance intact.
+#include "assembler/analysis/coherence.h"
 #include "assembler/analysis/rarity.h"
 #include "assembler/emit/emitter.h"
 #include "assembler/ir/edit.h"
 
+// Where control goes to run a block.
+typedef struct Entry {
+    LLVMBasicBlockRef code;
+    Code mask; // a variable; NULL where all the gang's lanes are present
+} Entry;
+
+// The region, or a copy of some of its blocks for when all lanes are on.
 typedef struct Control {
     Emitter *e;
-    const IrFunction *function;
-    LLVMBasicBlockRef *entries; // by block index, and for the end
-    Code *masks;                // by block index; NULL where all the gang's lanes are present
-    Wide *phis;                 // by value id
+    const struct Control *outer;
+    const Lanes *lanes;
+    Entry *entries; // for the blocks of `lanes`; the region has one more, for its end
+    Wide *phis;     // by value id
     const bool *rare;
     Code gang_mask;
     bool gang_is_full;
+    uint32_t copied_until; // blocks below this index are the rare alternative to a copy
 } Control;
+
+static const Entry *entry_of(const Control *c, uint32_t index) {
+    while (c->outer && (index <= c->lanes->first_block || index > c->lanes->last_block))
+        c = c->outer;
+    return &c->entries[index - c->lanes->first_block];
+}
 
 static unsigned part_count(const Emitter *e, const IrValue *value) {
     if (is_fixed(e->lanes, value)) return 0;
@@ -68,9 +83,8 @@ static void emit_value(Emitter *e, const IrValue *value) {
     }
 }
 
-static void send_lanes(Control *c, const IrBlock *from, const IrBlock *to, Code mask) {
+static void send_inputs(Control *c, const IrBlock *from, const IrBlock *to, Code mask, bool joins) {
     Emitter *e = c->e;
-    bool joins = block_set_has(&flow_of(e->lanes, from)->waiting, to->index);
     unsigned index = ir_predecessor_index(to, from);
     for (const IrValue *phi = to->first; phi->op == IR_PHI; phi = phi->next) {
         for (unsigned part = 0; part < part_count(e, phi); part++) {
@@ -80,17 +94,33 @@ static void send_lanes(Control *c, const IrBlock *from, const IrBlock *to, Code 
             store(e, input, variable);
         }
     }
-    Code variable = c->masks[to->index];
+}
+
+static void send_lanes(Control *c, const IrBlock *from, const IrBlock *to, Code mask) {
+    Emitter *e = c->e;
+    bool joins = block_set_has(&flow_of(e->lanes, from)->waiting, to->index);
+    send_inputs(c, from, to, mask, joins);
+    Code variable = entry_of(c, to->index)->mask;
     if (!variable) return;
     store(e, joins ? binary(e, LLVMOr, load(e, LLVMTypeOf(mask), variable), mask) : mask, variable);
 }
 
 static void go_towards(Control *c, const IrBlock *from, uint32_t target) {
-    LLVMBuildBr(c->e->b, c->entries[flow_next(c->e->lanes, from, target)]);
+    LLVMBuildBr(c->e->b, entry_of(c, flow_next(c->lanes, from, target))->code);
 }
 
 static void take_edge(Control *c, const IrBlock *from, const IrBlock *to) {
-    send_lanes(c, from, to, c->e->mask);
+    Emitter *e = c->e;
+    if (c->outer && to->index == c->lanes->first_block) {
+        // A copy of a loop goes round by itself until it loses a lane.
+        LLVMBasicBlockRef again = new_block(e), leaves = new_block(e);
+        branch_likely(e, compare_with(e, LLVMIntEQ, e->mask, UINT64_MAX), again, leaves);
+        go_on_in(e, again);
+        send_inputs(c, from, to, e->mask, false);
+        LLVMBuildBr(e->b, c->entries[0].code);
+        go_on_in(e, leaves);
+    }
+    send_lanes(c, from, to, e->mask);
     go_towards(c, from, to->index);
 }
 
@@ -98,7 +128,7 @@ static void emit_terminator(Control *c, const IrBlock *block) {
     Emitter *e = c->e;
     IrBlock *const *successors = block->successors;
     if (!block->successor_count) {
-        go_towards(c, block, c->function->blocks.count);
+        go_towards(c, block, c->lanes->function->blocks.count);
     } else if (block->successor_count == 1) {
         take_edge(c, block, successors[0]);
     } else if (flow_of(e->lanes, block)->diverges) {
@@ -116,8 +146,8 @@ static void emit_terminator(Control *c, const IrBlock *block) {
     }
 }
 
-// Reads the block's variables, and empties them for its next turn.
-static void receive_lanes(Control *c, const IrBlock *block) {
+// These read the block's variables, and empty them for its next turn.
+static void receive_inputs(Control *c, const IrBlock *block) {
     Emitter *e = c->e;
     for (const IrValue *phi = block->first; phi->op == IR_PHI; phi = phi->next) {
         for (unsigned part = 0; part < part_count(e, phi); part++) {
@@ -126,28 +156,19 @@ static void receive_lanes(Control *c, const IrBlock *block) {
             store(e, LLVMGetUndef(part_type(e, phi)), variable);
         }
     }
-    Code variable = c->masks[block->index];
-    e->mask = variable ? load(e, LLVMTypeOf(c->gang_mask), variable) : c->gang_mask;
-    e->is_full = !variable && c->gang_is_full;
-    e->is_alone = e->is_full || (!variable && !e->kernel->scheduled);
-    if (variable) store(e, constant_like(e->mask, 0), variable);
 }
 
-static void emit_block(Control *c, const IrBlock *block) {
+static void receive_lanes(Control *c, const Entry *entry) {
     Emitter *e = c->e;
-    const BlockFlow *flow = flow_of(e->lanes, block);
-    go_on_in(e, c->entries[block->index]);
-    receive_lanes(c, block);
-    if (flow->may_be_empty && flow->waiting.count) {
-        LLVMBasicBlockRef body = new_block(e);
-        LLVMBasicBlockRef onwards = c->entries[flow->waiting.items[0]];
-        Code empty = compare_with(e, LLVMIntEQ, e->mask, 0);
-        if (c->rare[block->index])
-            branch_likely(e, empty, onwards, body);
-        else
-            LLVMBuildCondBr(e->b, empty, onwards, body);
-        go_on_in(e, body);
-    }
+    go_on_in(e, entry->code);
+    e->mask = entry->mask ? load(e, LLVMTypeOf(c->gang_mask), entry->mask) : c->gang_mask;
+    e->is_full = !entry->mask && c->gang_is_full;
+    e->is_alone = e->is_full || (!entry->mask && !e->kernel->scheduled);
+    if (entry->mask) store(e, constant_like(e->mask, 0), entry->mask);
+}
+
+static void emit_body(Control *c, const IrBlock *block) {
+    Emitter *e = c->e;
     if (e->limited && e->limited[block->index]) {
         Code last_lane_works = compare_with(e, LLVMIntSLT, e->mask, 0);
         Code known = load(e, LLVMTypeOf(last_lane_works), e->later_gangs_work);
@@ -158,12 +179,68 @@ static void emit_block(Control *c, const IrBlock *block) {
     emit_terminator(c, block);
 }
 
-static void declare_variables(Control *c, const IrBlock *block) {
+static void declare_entries(Control *c) {
     Emitter *e = c->e;
-    if (flow_of(e->lanes, block)->waiting.count) {
-        c->masks[block->index] = new_variable(e, LLVMTypeOf(c->gang_mask));
-        store(e, constant_like(c->gang_mask, 0), c->masks[block->index]);
+    size_t count = c->lanes->last_block - c->lanes->first_block + 1;
+    c->entries = NEW_ARRAY(e->arena, Entry, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        c->entries[i].code = new_block(e);
+        if (!c->lanes->flows[i].waiting.count) continue;
+        c->entries[i].mask = new_variable(e, LLVMTypeOf(c->gang_mask));
+        store(e, constant_like(c->gang_mask, 0), c->entries[i].mask);
     }
+}
+
+static void emit_block(Control *c, const IrBlock *block);
+
+// Goes on in the case that some lanes are off.
+static void emit_full_copy(Control *c, const Lanes *lanes) {
+    Emitter *e = c->e;
+    Emitter before = *e;
+    Control copy = {e,
+                    c,
+                    lanes,
+                    .phis = c->phis,
+                    .rare = c->rare,
+                    .gang_mask = constant_like(e->mask, UINT64_MAX),
+                    .gang_is_full = true};
+    declare_entries(&copy);
+    LLVMBasicBlockRef partial = new_block(e);
+    branch_likely(e, test_full(e), copy.entries[0].code, partial);
+    e->lanes = lanes;
+    for (uint32_t i = lanes->first_block; i <= lanes->last_block; i++)
+        emit_block(&copy, lanes->function->blocks.items[i]);
+
+    go_on_in(e, partial);
+    c->copied_until = lanes->last_block + 1;
+    e->lanes = before.lanes;
+    e->mask = before.mask;
+    e->is_full = false;
+    e->is_alone = before.is_alone;
+}
+
+static void emit_block(Control *c, const IrBlock *block) {
+    Emitter *e = c->e;
+    const BlockFlow *flow = flow_of(c->lanes, block);
+    receive_lanes(c, &c->entries[block->index - c->lanes->first_block]);
+    bool may_copy = !e->is_full && block->index >= c->copied_until && !c->rare[block->index];
+    const Lanes *copy = may_copy ? plan_full_copy(c->lanes, block) : NULL;
+    if (copy) emit_full_copy(c, copy);
+    receive_inputs(c, block);
+    if (flow->may_be_empty && flow->waiting.count) {
+        LLVMBasicBlockRef body = new_block(e), onwards = entry_of(c, flow->waiting.items[0])->code;
+        Code empty = compare_with(e, LLVMIntEQ, e->mask, 0);
+        if (c->rare[block->index])
+            branch_likely(e, empty, onwards, body);
+        else
+            LLVMBuildCondBr(e->b, empty, onwards, body);
+        go_on_in(e, body);
+    }
+    emit_body(c, block);
+}
+
+static void declare_phis(Control *c, const IrBlock *block) {
+    Emitter *e = c->e;
     for (const IrValue *phi = block->first; phi->op == IR_PHI; phi = phi->next) {
         for (unsigned part = 0; part < part_count(e, phi); part++) {
             c->phis[phi->id].parts[part] = new_variable(e, part_type(e, phi));
@@ -174,17 +251,15 @@ static void declare_variables(Control *c, const IrBlock *block) {
 
 void emit_gang(Emitter *e) {
     const IrFunction *function = e->lanes->function;
-    size_t count = function->blocks.count;
     Control c = {.e = e,
-                 .function = function,
-                 .entries = NEW_ARRAY(e->arena, LLVMBasicBlockRef, count + 1),
-                 .masks = NEW_ARRAY(e->arena, Code, count),
+                 .lanes = e->lanes,
                  .phis = NEW_ARRAY(e->arena, Wide, function->value_count),
                  .rare = find_rare_blocks(function),
                  .gang_mask = e->mask,
                  .gang_is_full = e->is_full};
-    for (size_t i = 0; i <= count; i++) c.entries[i] = new_block(e);
-    EACH_BLOCK (block, function) declare_variables(&c, block);
+    declare_entries(&c);
+    LLVMBasicBlockRef end = c.entries[function->blocks.count].code = new_block(e);
+    EACH_BLOCK (block, function) declare_phis(&c, block);
     EACH_BLOCK (block, function) emit_block(&c, block);
-    go_on_in(e, c.entries[count]);
+    go_on_in(e, end);
 }

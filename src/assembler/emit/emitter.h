@@ -46,11 +46,13 @@ typedef struct Emitter {
 
     // Of the code being emitted.
     Code first_thread, mask;
-    bool is_full;  // every lane is on
-    bool is_alone; // the lanes that are off will never run again
+    bool is_full;     // every lane is on
+    bool is_fallback; // seldom runs, so it should be short
+    bool is_alone;    // the lanes that are off will never run again
 } Emitter;
 
 // llvm.c: short forms of LLVM's calls.
+bool is_vector(Code code);
 LLVMTypeRef integer_type(Emitter *e, unsigned bits);
 // `element` in the form of `model`: a vector of its length, or a scalar.
 LLVMTypeRef type_like(LLVMTypeRef element, Code model);
@@ -100,6 +102,8 @@ Code bits_of(Emitter *e, const IrValue *predicate);
 Code mask_bits(Emitter *e, Code predicates);
 // Predicates for the lanes of `mask`, to be used on elements of this many bits.
 Code mask_vector(Emitter *e, Code mask, unsigned bits);
+// The same for `count` lanes of the current mask.
+Code run_predicates(Emitter *e, unsigned first, unsigned count, unsigned bits);
 Code blend(Emitter *e, Code mask, Code if_on, Code if_off);
 // NULL if the mask is known to be full.
 Code test_full(Emitter *e);
@@ -108,8 +112,8 @@ Code highest_lane(Emitter *e, Code mask);
 
 // lane_loop.c: what must be done for one lane after another.
 typedef struct LaneLoop {
-    Code lane; // i64
-    Code remaining;
+    Code lane;      // i64
+    Code remaining; // the lanes still to do, or NULL if the loop counts through all
     LLVMBasicBlockRef top;
 } LaneLoop;
 
@@ -138,15 +142,22 @@ typedef struct LanePointers {
 
 // NULL if the address's pattern is certain.
 Code test_pattern(Emitter *e, const Address *address);
-// That of `lane`, which begins a segment.
-Code segment_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane);
+// That of `lane`, which begins a run.
+Code run_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane);
 Code pointer_vector(Emitter *e, const Address *address, IrSpace space);
 LanePointers lane_pointers(Emitter *e, const Address *address, IrSpace space);
 Code lane_pointer(Emitter *e, const LanePointers *pointers, Code lane);
-// The segment's pointer, or a harmless one if all of its lanes are off.
-Code safe_segment_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane);
+// The run's pointer, or a harmless one if all of its lanes are off.
+Code safe_run_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane);
 // Whether all that lies near a private access may be touched, whichever lanes are on.
 bool stays_in_padding(const Emitter *e, const Address *address);
+
+// transpose.c: for one register's worth of lanes, each with a pointer to its fields.
+bool can_transpose(IrType type, unsigned field_count, unsigned lane_count);
+void load_transposed(Emitter *e, const Code *pointers, unsigned lane_count, IrType type,
+                     Code *fields, unsigned field_count);
+void store_transposed(Emitter *e, const Code *pointers, unsigned lane_count, const Code *fields,
+                      unsigned field_count);
 
 // One file for each family of operations.
 Code emit_arithmetic(Emitter *e, const IrValue *value, const Code *operands);

@@ -1,5 +1,9 @@
 #include "assembler/emit/emitter.h"
 
+#include <llvm-c/DebugInfo.h>
+
+enum { UNROLLED_LANES = 4 };
+
 Code take_buffer(Emitter *e) {
     if (e->buffers_in_use == e->buffers.count) {
         Code buffer = new_variable(e, LLVMArrayType2(e->i64, e->width));
@@ -58,20 +62,40 @@ Code read_lane(Emitter *e, const LaneSource *source, Code lane) {
 }
 
 LaneLoop begin_lanes(Emitter *e, Code mask) {
-    Code all = resize(e, mask, 64, false);
+    bool counts = LLVMIsAConstantInt(mask) && LLVMConstIntGetSExtValue(mask) == -1;
+    Code start = counts ? constant_of(e->i64, 0) : resize(e, mask, 64, false);
     LLVMBasicBlockRef before = LLVMGetInsertBlock(e->b);
     LaneLoop loop = {.top = new_block(e)};
     go_on_in(e, loop.top);
-    loop.remaining = LLVMBuildPhi(e->b, e->i64, "");
-    LLVMAddIncoming(loop.remaining, &all, &before, 1);
+    loop.lane = LLVMBuildPhi(e->b, e->i64, "");
+    LLVMAddIncoming(loop.lane, &start, &before, 1);
+    if (counts) return loop;
+    loop.remaining = loop.lane;
     loop.lane = lowest_lane(e, loop.remaining);
     return loop;
 }
 
+static void ask_for_unrolling(Emitter *e, Code branch) {
+    static const char KIND[] = "llvm.loop", TAG[] = "llvm.loop.unroll.count";
+    LLVMMetadataRef count[] = {LLVMMDStringInContext2(e->context, TAG, sizeof TAG - 1),
+                               LLVMValueAsMetadata(constant_of(e->i32, UNROLLED_LANES))};
+    // A loop's node begins with itself.
+    LLVMMetadataRef self = LLVMTemporaryMDNode(e->context, NULL, 0);
+    LLVMMetadataRef parts[] = {self, LLVMMDNodeInContext2(e->context, count, COUNT_OF(count))};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(e->context, parts, COUNT_OF(parts));
+    LLVMMetadataReplaceAllUsesWith(self, node);
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(e->context, KIND, sizeof KIND - 1),
+                    LLVMMetadataAsValue(e->context, node));
+}
+
 void end_lanes(Emitter *e, LaneLoop loop) {
-    Code rest = binary(e, LLVMAnd, loop.remaining, with_constant(e, LLVMAdd, loop.remaining, -1));
+    Code state = loop.remaining ? loop.remaining : loop.lane;
+    Code next = loop.remaining ? binary(e, LLVMAnd, state, with_constant(e, LLVMAdd, state, -1))
+                               : with_constant(e, LLVMAdd, state, 1);
     LLVMBasicBlockRef bottom = LLVMGetInsertBlock(e->b), behind = new_block(e);
-    LLVMAddIncoming(loop.remaining, &rest, &bottom, 1);
-    LLVMBuildCondBr(e->b, compare_with(e, LLVMIntNE, rest, 0), loop.top, behind);
+    LLVMAddIncoming(state, &next, &bottom, 1);
+    Code more = compare_with(e, LLVMIntNE, next, loop.remaining ? 0 : e->width);
+    Code branch = LLVMBuildCondBr(e->b, more, loop.top, behind);
+    if (!loop.remaining && bottom == loop.top && !e->is_fallback) ask_for_unrolling(e, branch);
     go_on_in(e, behind);
 }

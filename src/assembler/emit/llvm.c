@@ -2,11 +2,13 @@
 
 #include <string.h>
 
-static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
+static bool is_vector_type(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
 
 static LLVMTypeRef element_type(LLVMTypeRef type) {
-    return is_vector(type) ? LLVMGetElementType(type) : type;
+    return is_vector_type(type) ? LLVMGetElementType(type) : type;
 }
+
+bool is_vector(Code code) { return is_vector_type(LLVMTypeOf(code)); }
 
 LLVMTypeRef integer_type(Emitter *e, unsigned bits) {
     return LLVMIntTypeInContext(e->context, bits);
@@ -14,7 +16,7 @@ LLVMTypeRef integer_type(Emitter *e, unsigned bits) {
 
 LLVMTypeRef type_like(LLVMTypeRef element, Code model) {
     LLVMTypeRef type = LLVMTypeOf(model);
-    return is_vector(type) ? LLVMVectorType(element, LLVMGetVectorSize(type)) : element;
+    return is_vector_type(type) ? LLVMVectorType(element, LLVMGetVectorSize(type)) : element;
 }
 
 unsigned element_bits(Code code) {
@@ -30,7 +32,7 @@ unsigned element_bits(Code code) {
 Code constant_of(LLVMTypeRef type, uint64_t bits) {
     LLVMTypeRef element = element_type(type);
     Code scalar = LLVMConstInt(element, bits & ir_low_bits(LLVMGetIntTypeWidth(element)), false);
-    if (!is_vector(type)) return scalar;
+    if (!is_vector_type(type)) return scalar;
     Code elements[MAX_LANES];
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) elements[i] = scalar;
     return LLVMConstVector(elements, LLVMGetVectorSize(type));

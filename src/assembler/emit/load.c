@@ -79,6 +79,14 @@ static Code load_windows(Emitter *e, const Load *l, Code pointer, const Windows 
 static void load_chunk(Emitter *e, const Load *l, Code pointer, unsigned first, unsigned lane_count,
                        Code (*results)[MAX_LANES]) {
     Windows windows = best_windows(e, l, first, lane_count);
+    if (windows.count > 1 && can_transpose(l->access->type, l->count, lane_count)) {
+        Code pointers[MAX_LANES], *fields = NEW_ARRAY(e->arena, Code, l->count);
+        for (unsigned lane = 0; lane < lane_count; lane++)
+            pointers[lane] = byte_offset_by(e, pointer, l->address.offsets[first + lane]);
+        load_transposed(e, pointers, lane_count, l->access->type, fields, l->count);
+        for (unsigned i = 0; i < l->count; i++) results[i][first / lane_count] = fields[i];
+        return;
+    }
     Code loaded = load_windows(e, l, pointer, &windows);
     for (unsigned i = 0; i < l->count; i++) {
         uint64_t indices[MAX_LANES];
@@ -91,19 +99,18 @@ static void load_chunk(Emitter *e, const Load *l, Code pointer, unsigned first, 
 
 // Each lane's element is loaded, whether the lane is on or not.
 static void load_pattern(Emitter *e, const Load *l, Code *elements) {
-    unsigned segment = l->address.segment, lane_count = e->machine->vector_bits / (8 * l->size);
+    unsigned run = l->address.run, lane_count = e->machine->vector_bits / (8 * l->size);
     bool contiguous = l->count == 1 && address_steps_by(e->lanes, &l->address, l->size);
     bool flat = address_steps_by(e->lanes, &l->address, 0);
-    if (lane_count > segment || contiguous || flat) lane_count = segment;
+    if (lane_count > run || contiguous || flat) lane_count = run;
     Code(*chunks)[MAX_LANES] = arena_allocate(e->arena, l->count, sizeof *chunks);
     Code pointer = NULL;
     for (unsigned first = 0; first < e->width; first += lane_count) {
-        if (first % segment == 0) pointer = safe_segment_pointer(e, &l->address, l->space, first);
-        if (contiguous)
-            chunks[0][first / segment] = load(e, LLVMVectorType(l->type, segment), pointer);
+        if (first % run == 0) pointer = safe_run_pointer(e, &l->address, l->space, first);
+        if (contiguous) chunks[0][first / run] = load(e, LLVMVectorType(l->type, run), pointer);
         for (unsigned i = 0; flat && i < l->count; i++)
-            chunks[i][first / segment] =
-                splat(e, load(e, l->type, byte_offset_by(e, pointer, i * l->size)), segment);
+            chunks[i][first / run] =
+                splat(e, load(e, l->type, byte_offset_by(e, pointer, i * l->size)), run);
         if (!contiguous && !flat) load_chunk(e, l, pointer, first, lane_count, chunks);
     }
     for (unsigned i = 0; i < l->count; i++)
@@ -111,15 +118,15 @@ static void load_pattern(Emitter *e, const Load *l, Code *elements) {
 }
 
 static Code load_masked(Emitter *e, const Load *l) {
-    unsigned segment = l->address.segment;
-    LLVMTypeRef types[] = {LLVMVectorType(l->type, segment), e->pointer};
-    Code predicates = mask_vector(e, e->mask, 8 * l->size), segments[MAX_SEGMENTS];
-    for (unsigned first = 0; first < e->width; first += segment) {
-        Code operands[] = {segment_pointer(e, &l->address, l->space, first),
-                           slice(e, predicates, first, segment), LLVMConstNull(types[0])};
-        segments[first / segment] = intrinsic(e, "llvm.masked.load", types, 2, operands, 3);
+    unsigned run = l->address.run;
+    LLVMTypeRef types[] = {LLVMVectorType(l->type, run), e->pointer};
+    Code runs[MAX_SEGMENTS];
+    for (unsigned first = 0; first < e->width; first += run) {
+        Code operands[] = {run_pointer(e, &l->address, l->space, first),
+                           run_predicates(e, first, run, 8 * l->size), LLVMConstNull(types[0])};
+        runs[first / run] = intrinsic(e, "llvm.masked.load", types, 2, operands, 3);
     }
-    return concatenate(e, segments, e->width / segment);
+    return concatenate(e, runs, e->width / run);
 }
 
 static void gather(Emitter *e, const Load *l, Code *elements) {
@@ -193,7 +200,9 @@ static void load_likely_pattern(Emitter *e, const Load *l, Code *elements) {
     LLVMBuildBr(e->b, behind);
     go_on_in(e, otherwise);
     Code *others = NEW_ARRAY(e->arena, Code, l->count);
+    e->is_fallback = !address->guess;
     load_scattered(e, l, others);
+    e->is_fallback = false;
     ends[1] = LLVMGetInsertBlock(e->b);
     go_on_in(e, behind);
     for (unsigned i = 0; i < l->count; i++) {
@@ -234,8 +243,8 @@ void emit_prefetch(Emitter *e, const IrValue *hint) {
     Code pointer = NULL;
     int64_t line = 0;
     for (unsigned lane = 0; lane < e->width; lane++) {
-        bool begins = lane % address.segment == 0;
-        if (begins) pointer = segment_pointer(e, &address, IR_GLOBAL, lane);
+        bool begins = lane % address.run == 0;
+        if (begins) pointer = run_pointer(e, &address, IR_GLOBAL, lane);
         if (!begins && llabs(address.offsets[lane] - line) < CACHE_LINE_SIZE) continue;
         line = address.offsets[lane];
         Code operands[] = {byte_offset_by(e, pointer, line), constant_of(e->i32, READ),

@@ -58,7 +58,7 @@ static Code existing_lanes(Emitter *e, Code thread_count) {
 }
 
 // Returns whether the mask may be empty.
-static bool find_gang_mask(Emitter *e, bool is_entry, Code thread_count) {
+static bool find_gang_mask(Emitter *e, bool is_entry, bool is_last, Code thread_count) {
     const Kernel *kernel = e->kernel;
     LLVMTypeRef type = integer_type(e, e->width);
     uint32_t known = kernel->function->thread_count;
@@ -72,19 +72,18 @@ static bool find_gang_mask(Emitter *e, bool is_entry, Code thread_count) {
         Code alive =
             gang_bits_pointer(e, byte_offset_by(e, e->frame, (int64_t)kernel->alive_offset));
         if (!is_entry) e->mask = load(e, type, alive);
-        store(e, constant_of(type, 0), alive);
+        if (is_last) store(e, constant_of(type, 0), alive);
     }
     return from_memory;
 }
 
 // The function returns the region that comes next, or 0 when the block is done.
-static Code emit_region(Emitter *e, size_t index) {
-    const Region *region = &e->kernel->regions.items[index];
+static Code emit_piece(Emitter *e, size_t index, const Lanes *lanes, bool is_last) {
     begin_function(e, string_format(e->arena, "%s.%zu", e->kernel->name, index));
-    e->lanes = region->lanes;
-    e->width = region->lanes->width;
-    e->values = NEW_ARRAY(e->arena, Wide, region->function->value_count);
-    e->users = ir_find_users(region->function);
+    e->lanes = lanes;
+    e->width = lanes->width;
+    e->values = NEW_ARRAY(e->arena, Wide, lanes->function->value_count);
+    e->users = ir_find_users(lanes->function);
     e->buffers.count = e->row_count = 0;
     e->shared = block_field(e, e->pointer, offsetof(NativeBlock, shared));
     e->frame = block_field(e, e->pointer, offsetof(NativeBlock, frame));
@@ -99,13 +98,13 @@ static Code emit_region(Emitter *e, size_t index) {
 
     go_on_in(e, top);
     e->first_thread = LLVMBuildPhi(e->b, e->i32, "thread");
-    if (find_gang_mask(e, index == 0, thread_count)) {
+    if (find_gang_mask(e, index == 0, is_last, thread_count)) {
         LLVMBasicBlockRef body = new_block(e);
         LLVMBuildCondBr(e->b, compare_with(e, LLVMIntNE, e->mask, 0), body, bottom);
         go_on_in(e, body);
     }
     bool all_live = !e->kernel->scheduled && !e->kernel->thins;
-    e->limited = all_live ? find_limited_blocks(region->function) : NULL;
+    e->limited = all_live ? find_limited_blocks(lanes->function) : NULL;
     if (e->limited) {
         e->later_gangs_work = new_variable(e, integer_type(e, 1));
         store(e, constant_of(integer_type(e, 1), false), e->later_gangs_work);
@@ -121,6 +120,19 @@ static Code emit_region(Emitter *e, size_t index) {
     LLVMBuildCondBr(e->b, goes_on, top, done);
     go_on_in(e, done);
     LLVMBuildRet(e->b, load(e, e->i32, e->next_point));
+    return e->function;
+}
+
+static Code emit_region(Emitter *e, size_t index) {
+    const PieceList *pieces = &e->kernel->regions.items[index].pieces;
+    Code *functions = NEW_ARRAY(e->arena, Code, pieces->count), next = NULL;
+    for (size_t i = 0; i < pieces->count; i++)
+        functions[i] = emit_piece(e, index, pieces->items[i], i + 1 == pieces->count);
+    if (pieces->count == 1) return functions[0];
+    begin_function(e, string_format(e->arena, "%s.%zu", e->kernel->name, index));
+    for (size_t i = 0; i < pieces->count; i++)
+        next = LLVMBuildCall2(e->b, function_type(e), functions[i], &e->block, 1, "");
+    LLVMBuildRet(e->b, next);
     return e->function;
 }
 

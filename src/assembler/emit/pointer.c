@@ -1,12 +1,12 @@
 #include "assembler/emit/emitter.h"
 
-static unsigned sum_bits(const Address *address) { return address->is_private ? 32 : 64; }
-
 // `sum` may be NULL, for none.
 static Code add_term(Emitter *e, const Address *address, Code sum, const AddressTerm *term,
                      Code value) {
-    Code wide = resize(e, value, sum_bits(address), term->is_signed);
-    Code scaled = with_constant(e, LLVMMul, wide, term->scale);
+    // Narrow vectors are worth having even where nothing wraps.
+    bool narrow = address->wraps || (address->is_private && is_vector(value));
+    Code scaled =
+        with_constant(e, LLVMMul, resize(e, value, narrow ? 32 : 64, term->is_signed), term->scale);
     return sum ? binary(e, LLVMAdd, sum, scaled) : scaled;
 }
 
@@ -68,34 +68,42 @@ Code test_pattern(Emitter *e, const Address *address) {
     return holds;
 }
 
-Code segment_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane) {
+Code run_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane) {
     Code sum = NULL;
     for (unsigned i = 0; i < address->term_count; i++) {
         const AddressTerm *term = &address->terms[i];
-        sum = add_term(e, address, sum, term, scalar_of(e, term->value, lane));
+        sum = add_term(e, address, sum, term, scalar_of(e, term->value, lane & -address->segment));
     }
-    return to_pointer(e, address, space, sum);
+    return byte_offset_by(e, to_pointer(e, address, space, sum), address->run_starts[lane]);
 }
 
-Code safe_segment_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane) {
-    Code pointer = segment_pointer(e, address, space, lane);
-    if (e->is_full || address->segment == e->width) return pointer;
-    Code own = with_constant(e, LLVMAnd, e->mask, ir_low_bits(address->segment) << lane);
+static bool are_near(const Emitter *e, const int64_t *distances) {
+    const int64_t reach = NATIVE_PADDING / 8;
+    for (unsigned lane = 0; lane < e->width; lane++)
+        if (distances[lane] < -reach || distances[lane] > reach) return false;
+    return true;
+}
+
+Code safe_run_pointer(Emitter *e, const Address *address, IrSpace space, unsigned lane) {
+    Code pointer = run_pointer(e, address, space, lane);
+    bool near_a_live_lane =
+        address->is_private && address->segment == e->width && are_near(e, address->run_starts);
+    if (e->is_full || address->run == e->width || near_a_live_lane) return pointer;
+    Code own = with_constant(e, LLVMAnd, e->mask, ir_low_bits(address->run) << lane);
     return choose(e, compare_with(e, LLVMIntNE, own, 0), pointer, e->frame);
 }
 
 bool stays_in_padding(const Emitter *e, const Address *address) {
-    const int64_t reach = NATIVE_PADDING / 4;
-    for (unsigned lane = 0; lane < e->width; lane++)
-        if (address->offsets[lane] < -reach || address->offsets[lane] > reach) return false;
-    return address->is_private;
+    return address->is_private && are_near(e, address->offsets);
 }
 
 // A scalar base and 32-bit indices make one gather of half the size.
 static Code indexed_pointers(Emitter *e, const Address *address, Code base,
                              const AddressTerm *term) {
     Code indices = vector_of(e, term->value);
-    if (!term->is_signed) {
+    if (term->value->type < IR_I32) {
+        indices = resize(e, indices, 32, term->is_signed);
+    } else if (!term->is_signed) {
         indices = with_constant(e, LLVMXor, indices, (uint32_t)INT32_MIN);
         base = with_constant(e, LLVMAdd, base, (uint64_t)term->scale << 31);
     }
@@ -105,7 +113,7 @@ static Code indexed_pointers(Emitter *e, const Address *address, Code base,
 }
 
 Code pointer_vector(Emitter *e, const Address *address, IrSpace space) {
-    Code base = constant_of(integer_type(e, sum_bits(address)), 0), offsets = NULL;
+    Code base = constant_of(address->wraps ? e->i32 : e->i64, 0), offsets = NULL;
     const AddressTerm *last = NULL;
     unsigned spread_count = 0;
     for (unsigned i = 0; i < address->term_count; i++) {
@@ -119,11 +127,13 @@ Code pointer_vector(Emitter *e, const Address *address, IrSpace space) {
         }
     }
     if (address->is_private) {
-        Code sum = resize(e, binary(e, LLVMAdd, offsets, splat(e, base, e->width)), 64, true);
+        Code sum =
+            resize(e, binary(e, LLVMAdd, offsets, splat(e, resize(e, base, 32, true), e->width)),
+                   64, true);
         return byte_offset(e, byte_offset_by(e, private_base(e, space), address->displacement),
                            sum);
     }
-    if (spread_count == 1 && last->value->type == IR_I32 && last->scale > 0 && last->scale <= 8)
+    if (spread_count == 1 && last->value->type <= IR_I32 && last->scale > 0 && last->scale <= 8)
         return indexed_pointers(e, address, base, last);
     return byte_offset(e, to_pointer(e, address, space, base), offsets);
 }

@@ -35,36 +35,45 @@ static void store_pattern(Emitter *e, const Store *s) {
          *slices = NEW_ARRAY(e->arena, Code, s->count);
     uint64_t *indices = NEW_ARRAY(e->arena, uint64_t, MAX_LANES * s->count);
     for (unsigned i = 0; i < s->count; i++) vectors[i] = vector_of(e, s->elements[i]);
-    unsigned segment = s->address.segment, longest = e->machine->vector_bits / (8 * s->size);
-    if (longest > segment || (s->count == 1 && address_steps_by(e->lanes, &s->address, s->size)))
-        longest = segment;
+    unsigned run = s->address.run, longest = e->machine->vector_bits / (8 * s->size);
+    if (longest > run || (s->count == 1 && address_steps_by(e->lanes, &s->address, s->size)))
+        longest = run;
     Code pointer = NULL;
     for (unsigned first = 0, lane_count; first < e->width; first += lane_count) {
-        if (first % segment == 0) pointer = segment_pointer(e, &s->address, s->space, first);
+        if (first % run == 0) pointer = run_pointer(e, &s->address, s->space, first);
         int64_t start;
         lane_count = longest;
+        if (can_transpose(8 * s->size, s->count, lane_count)) {
+            Code pointers[MAX_LANES];
+            for (unsigned lane = 0; lane < lane_count; lane++)
+                pointers[lane] = byte_offset_by(e, pointer, s->address.offsets[first + lane]);
+            for (unsigned i = 0; i < s->count; i++)
+                slices[i] = slice(e, vectors[i], first, lane_count);
+            store_transposed(e, pointers, lane_count, slices, s->count);
+            continue;
+        }
         while (first % lane_count || !fills_run(s, first, lane_count, &start, indices))
             lane_count /= 2;
-        Code run;
+        Code block;
         if (lane_count * s->count == 1) {
-            run = extract(e, vectors[0], first);
+            block = extract(e, vectors[0], first);
         } else {
             for (unsigned i = 0; i < s->count; i++)
                 slices[i] = slice(e, vectors[i], first, lane_count);
-            run = permute(e, concatenate(e, slices, s->count), indices, lane_count * s->count);
+            block = permute(e, concatenate(e, slices, s->count), indices, lane_count * s->count);
         }
-        store(e, run, byte_offset_by(e, pointer, start));
+        store(e, block, byte_offset_by(e, pointer, start));
     }
 }
 
 // Of contiguous single elements. No other worker touches private memory, so there the old
 // contents can be written back.
 static void store_masked(Emitter *e, const Store *s) {
-    unsigned segment = s->address.segment;
-    Code vector = vector_of(e, s->elements[0]), predicates = mask_vector(e, e->mask, 8 * s->size);
-    for (unsigned first = 0; first < e->width; first += segment) {
-        Code part = slice(e, vector, first, segment), on = slice(e, predicates, first, segment);
-        Code pointer = safe_segment_pointer(e, &s->address, s->space, first);
+    unsigned run = s->address.run;
+    Code vector = vector_of(e, s->elements[0]);
+    for (unsigned first = 0; first < e->width; first += run) {
+        Code part = slice(e, vector, first, run), on = run_predicates(e, first, run, 8 * s->size);
+        Code pointer = safe_run_pointer(e, &s->address, s->space, first);
         if (e->machine->has_masks)
             intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(part), e->pointer}, 2,
                       (Code[]){part, pointer, on}, 3);
@@ -126,7 +135,9 @@ static void store_likely_pattern(Emitter *e, const Store *s) {
     LLVMBasicBlockRef behind = new_block(e);
     LLVMBuildBr(e->b, behind);
     go_on_in(e, otherwise);
+    e->is_fallback = !s->address.guess;
     store_scattered(e, s);
+    e->is_fallback = false;
     go_on_in(e, behind);
 }
 

@@ -158,6 +158,11 @@ Code mask_vector(Emitter *e, Code mask, unsigned bits) {
                    wanted);
 }
 
+Code run_predicates(Emitter *e, unsigned first, unsigned count, unsigned bits) {
+    return mask_vector(e, resize(e, with_constant(e, LLVMLShr, e->mask, first), count, false),
+                       bits);
+}
+
 Code blend(Emitter *e, Code mask, Code if_on, Code if_off) {
     return choose(e, mask_vector(e, mask, element_bits(if_on)), if_on, if_off);
 }

@@ -25,6 +25,9 @@ void ir_apply_replacements(IrFunction *function);
 // Replaces the parts of a TUPLE operation, which follow it directly, and removes it.
 void ir_replace_parts(IrValue *tuple, IrValue *const *elements);
 
+// The blocks must be in order; the copy's are not yet. Fills `copies`, by the original's ids.
+IrFunction *ir_copy_function(const IrFunction *original, IrValue **copies);
+
 // For each value id, the values that name it as an operand.
 IrValueList *ir_find_users(IrFunction *function);
 

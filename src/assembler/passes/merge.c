@@ -115,7 +115,8 @@ static MemberList list_members(Arena *arena, const Lanes *lanes, IrBlock *block)
             analyse_address(lanes, value, &member.address);
             member.joins = value->access.order == IR_PLAIN &&
                            !address_steps_by(lanes, &member.address, 0) &&
-                           !address_steps_by(lanes, &member.address, size_of(&member));
+                           (value->access.count > 1 ||
+                            !address_steps_by(lanes, &member.address, size_of(&member)));
         }
         LIST_PUSH(arena, &members, member);
     }

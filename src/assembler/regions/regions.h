@@ -3,6 +3,7 @@
 #define HEDDLE_ASSEMBLER_REGIONS_REGIONS_H
 
 #include "assembler/kernel.h"
+#include "assembler/machine.h"
 
 // Lets other threads run in each loop that may be waiting for one of them.
 void add_yields(IrFunction *function);
@@ -36,5 +37,8 @@ Carrying plan_carrying(Kernel *kernel);
 
 // Fills Kernel.regions, with functions in SSA form.
 void split_regions(Kernel *kernel);
+
+// Replaces the one piece of a region in lockstep by several, if that saves enough spills.
+void split_wide_region(Region *region, const Machine *machine, unsigned wanted_width);
 
 #endif
