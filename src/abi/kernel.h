@@ -104,6 +104,8 @@ typedef struct NativeKernel {
     const NativePoint *points;
     uint64_t point_count;
     uint64_t static_shared_size, frame_size;
+    // If not 0, the processor must take subnormal operands and results for zero while it runs.
+    uint64_t flushes_subnormals;
 } NativeKernel;
 
 #endif

@@ -80,7 +80,8 @@ static bool read_kernel(Arena *arena, const Request *request, Kernel *kernel, Er
     *kernel = (Kernel){.arena = arena,
                        .name = request->kernel,
                        .function = lowered.function,
-                       .static_shared_size = lowered.static_shared_size};
+                       .static_shared_size = lowered.static_shared_size,
+                       .flushes_subnormals = lowered.flushes_subnormals};
     return true;
 }
 

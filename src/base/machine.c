@@ -44,6 +44,11 @@ uint64_t float_mode_reset(void) {
 
 void float_mode_restore(uint64_t mode) { _mm_setcsr((unsigned)mode); }
 
+void float_mode_flush(void) {
+    enum { DENORMALS_ARE_ZERO = 1 << 6 };
+    _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | DENORMALS_ARE_ZERO);
+}
+
 #elif defined __aarch64__
 
 void processor_name(char name[PROCESSOR_NAME_SIZE]) {
@@ -63,6 +68,11 @@ uint64_t float_mode_reset(void) {
 }
 
 void float_mode_restore(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+
+void float_mode_flush(void) {
+    enum { FLUSH_TO_ZERO = 1 << 24 };
+    float_mode_restore(FLUSH_TO_ZERO);
+}
 
 #else
 #error "Heddle runs on x86-64 and AArch64"

@@ -30,6 +30,8 @@ static inline void processor_relax(void) {
 // Sets rounding to nearest, subnormals kept and no traps. Returns what to restore.
 uint64_t float_mode_reset(void);
 void float_mode_restore(uint64_t mode);
+// Makes subnormal operands and results count as zero.
+void float_mode_flush(void);
 
 // Starts a detached thread that takes none of the process's asynchronous signals.
 bool thread_start(void *(*body)(void *), const char *name, size_t stack_size);

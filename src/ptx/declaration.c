@@ -161,7 +161,7 @@ static void parse_initial_value(Parser *p, Initialiser *initialiser, unsigned le
     uint64_t start = initialiser->bytes.length, extent = initialiser->extents[level];
     parser_expect(p, "{");
     while (!parser_accept(p, "}")) {
-        if (extent && initialiser->bytes.length == start + extent)
+        if ((level || extent) && initialiser->bytes.length == start + extent)
             parser_fail(p, p->token.line, "too many values for '%s'", initialiser->variable->name);
         parse_initial_value(p, initialiser, level + 1);
         if (!parser_at(p, "}")) parser_expect(p, ",");

@@ -119,5 +119,7 @@ char *ptx_link(Arena *arena, const PtxSource *sources, size_t count, Error *erro
     }
     const PtxModule *linked =
         ptx_parse(arena, "linked module", linker.text.bytes, linker.text.length, error);
-    return linked && ptx_check_resolved(linked, error) ? linker.text.bytes : NULL;
+    for (size_t i = 0; linked && i < count; i++)
+        if (!ptx_check_resolved_in(linker.modules[i], linked, error)) return NULL;
+    return linked ? linker.text.bytes : NULL;
 }

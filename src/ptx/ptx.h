@@ -109,6 +109,8 @@ const PtxVariable *ptx_find_variable(const PtxModule *module, const char *name);
 // Fails, naming the symbol, if code or an initialiser uses a function or variable that neither the
 // module nor the driver (vprintf, malloc and the like) defines.
 bool ptx_check_resolved(const PtxModule *module, Error *error);
+// The same, where `linked` holds the definitions.
+bool ptx_check_resolved_in(const PtxModule *module, const PtxModule *linked, Error *error);
 
 // What a kernel needs, together with all that it may call.
 typedef struct PtxResources {

@@ -16,21 +16,32 @@ static bool is_dynamic(const PtxVariable *variable) {
     return variable->space == PTX_SHARED && variable->linkage == PTX_EXTERN;
 }
 
-static bool check_use(const PtxModule *module, PtxUse use, const char *user, Error *error) {
-    const PtxFunction *function = use.function ? ptx_definition(use.function) : NULL;
-    if (function ? function->body || ptx_system_call(function) != PTX_NOT_SYSTEM
-                 : use.variable->linkage != PTX_EXTERN || is_dynamic(use.variable))
-        return true;
+static bool is_defined(PtxUse use) {
+    if (use.variable) return use.variable->linkage != PTX_EXTERN || is_dynamic(use.variable);
+    return ptx_definition(use.function)->body || ptx_system_call(use.function) != PTX_NOT_SYSTEM;
+}
+
+static bool check_use(const PtxModule *module, const PtxModule *linked, PtxUse use,
+                      const char *user, Error *error) {
+    if (is_defined(use)) return true;
+    const PtxFunction *function = use.function;
+    PtxUse found = {.function = function ? ptx_find_function(linked, function->name) : NULL,
+                    .variable = function ? NULL : ptx_find_variable(linked, use.variable->name)};
+    if ((found.function || found.variable) && is_defined(found)) return true;
     return error_set(error, "%s:%u: '%s' uses the %s '%s', which is not defined", module->name,
                      use.line, user, function ? "function" : "variable",
                      function ? function->name : use.variable->name);
 }
 
 bool ptx_check_resolved(const PtxModule *module, Error *error) {
+    return ptx_check_resolved_in(module, module, error);
+}
+
+bool ptx_check_resolved_in(const PtxModule *module, const PtxModule *linked, Error *error) {
     LIST_EACH (function, &module->functions) {
         if (!(*function)->body) continue;
         LIST_EACH (use, &(*function)->body->uses)
-            if (!check_use(module, *use, (*function)->name, error)) return false;
+            if (!check_use(module, linked, *use, (*function)->name, error)) return false;
     }
     LIST_EACH (variable, &module->variables) {
         LIST_EACH (relocation, &(*variable)->relocations) {
@@ -39,7 +50,7 @@ bool ptx_check_resolved(const PtxModule *module, Error *error) {
                 use.function = module->functions.items[relocation->target];
             else
                 use.variable = module->variables.items[relocation->target];
-            if (!check_use(module, use, (*variable)->name, error)) return false;
+            if (!check_use(module, linked, use, (*variable)->name, error)) return false;
         }
     }
     return true;

@@ -47,7 +47,9 @@ def operands_of(case, form, first_constant=None):
             operands.append(rng.getrandbits(8))
         elif first_constant and position >= first_constant and type_name != "pred":
             value = constant(type_name, rng)
-            operands.append(value & 255 if form.opcode in ("bfe", "bfi") else value)
+            operands.append(
+                value % (bits(form.types[0]) // 2) + 1 if form.opcode in ("bfe", "bfi") else value
+            )
         elif not role.startswith("?"):
             negation = "!" * (type_name == "pred" and form.has("or") is not None)
             operands.append(negation + case.input(pool_of(type_name)))
@@ -154,6 +156,8 @@ def access(form):
     is_atomic = form.opcode in ("atom", "red")
     case = Case(form.spelling)
     space, address = place_of(form)
+    if is_atomic and count > 1:  # these exist only for global memory
+        address = "%global"
     element = "b64" if type_name == "b128" else pool_of(type_name)
     width, total = bits(element), size // bits(element)
     if form.has("cas"):

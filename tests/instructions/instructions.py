@@ -26,6 +26,9 @@ RECORDING = Path(__file__).parent / "recording.txt"
 RESULTS_PER_KERNEL = 64
 RECORDERS = 12
 
+# NVIDIA's emulation of these compares as the ISA says only if no part of a word is selected.
+KNOWN_DIFFERENCES = ("vshl.u32.u32.u32.sat.clamp.min", "vshl.u32.u32.u32.sat.wrap.max")
+
 
 def batches(cases):
     """Programs have declarations of their own, so each is alone in its module."""
@@ -77,6 +80,14 @@ def explain(case, results, expected):
             )
 
 
+def leaves_flushing_to_processor(case):
+    """A kernel of only such forms runs in the processor's own flushing mode."""
+    form = case.form
+    return (
+        form and form.has("ftz") and set(form.types) == {"f32"} and not form.has("rz", "rm", "rp")
+    )
+
+
 def replay(arguments, cases):
     recorded = dict(line.split(maxsplit=1) for line in RECORDING.read_text().splitlines())
     values = arguments.values and pickle.loads(lzma.decompress(arguments.values.read_bytes()))
@@ -110,7 +121,10 @@ def main():
         return record(arguments, cases)
     first, step = map(int, arguments.share.split("/"))
     cases = [case for case in cases if re.match(arguments.only, case.name)]
-    return replay(arguments, cases[first - 1 :: step])
+    cases = [case for case in cases if case.name not in KNOWN_DIFFERENCES]
+    cases = cases[first - 1 :: step]
+    flushing = list(filter(leaves_flushing_to_processor, cases))
+    return all([replay(arguments, cases), not flushing or replay(arguments, flushing)])
 
 
 if __name__ == "__main__":

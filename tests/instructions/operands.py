@@ -60,7 +60,18 @@ def random_float(name, rng):
     if rng.getrandbits(1):  # short fractions make exact results and ties
         kept = [1, 2, 3, 4, 8, 11, 12, 24][rng.getrandbits(3)]
         fraction &= -1 << max(fraction_bits - kept, 0)
+    elif not rng.getrandbits(2):  # these may round up to the next power of two
+        fraction |= (1 << fraction_bits) - (1 << rng.getrandbits(8) % fraction_bits)
     return (rng.getrandbits(1) << exponent_bits | exponent) << fraction_bits | fraction
+
+
+def underflows(name, slot):
+    """Operands whose product or quotient is within a few steps of the smallest normal number."""
+    normal, one = 1 << FLOATS[name][1], encode(name, 1)
+    triples = [(normal + i, one + j, 0) for i in range(4) for j in range(-7, 5)]
+    if name == "f64":  # and the same for a conversion to binary32
+        triples += [(encode(name, 2**-126 - i * 2**-153), one, 0) for i in range(12)]
+    return [triple[min(slot, 2)] for triple in triples]
 
 
 def integer_edges(width):
@@ -120,6 +131,8 @@ def column(pool, slot):
         edges[t // EDGES**slot % EDGES if slot < 2 else rng.getrandbits(16) % EDGES]
         for t in range(EDGES**2)
     ]
+    if pool in FLOATS:
+        values += underflows(pool, slot)
     while len(values) < THREADS:
         is_float = pool in FLOATS
         values.append(random_float(pool, rng) if is_float else random_integer(bits(pool), rng))

@@ -186,7 +186,8 @@ static void describe_kernel(Emitter *e, const Code *regions) {
     }
     Code fields[] = {run, points, constant_of(e->i64, point_count),
                      constant_of(e->i64, kernel->static_shared_size),
-                     constant_of(e->i64, kernel->frame_size)};
+                     constant_of(e->i64, kernel->frame_size),
+                     constant_of(e->i64, kernel->flushes_subnormals)};
     add_constant(e, NATIVE_KERNEL_SYMBOL, fields, COUNT_OF(fields));
 }
 

@@ -86,8 +86,9 @@ static IrValue *sine_or_cosine(IrBuilder *b, bool is_sine, IrValue *x) {
     static const double cosine[] = {1, -0.499999923, 0.0416656692, -0.00138686108, 2.34760866e-05};
     IrValue *shifted = ir_fma(b, x, number(b, M_1_PI), number(b, ROUNDER));
     IrValue *multiple = with_number(b, IR_FSUB, shifted, ROUNDER);
-    IrValue *r = ir_fma(b, multiple, number(b, -M_PI), x);
-    r = ir_fma(b, multiple, number(b, (float)M_PI - M_PI), r);
+    const double pi_head = 0x1.921fb4p1; // below pi, so that both steps subtract and -0 stays
+    IrValue *r = ir_fma(b, multiple, number(b, -pi_head), x);
+    r = ir_fma(b, multiple, number(b, pi_head - M_PI), r);
     r = clamp(b, r, -2, 2); // for a huge x, where no accuracy is promised
     IrValue *value =
         polynomial(b, ir_binary(b, IR_FMUL, r, r), is_sine ? sine : cosine, COUNT_OF(sine));
@@ -124,11 +125,11 @@ static IrValue *approximate_element(Lowering *l, PtxType type, IrValue **bits) {
     case PTX_EX2:
         y = has(l, "ftz") || type == PTX_F16 ? normal_power_of_two(b, x) : power_of_two(b, x);
         break;
-    case PTX_SIN: y = sine_or_cosine(b, true, float_input(l, type, x)); break;
+    case PTX_SIN: y = sine_or_cosine(b, true, flush_subnormal(b, type, x)); break;
     case PTX_COS: y = sine_or_cosine(b, false, x); break;
     case PTX_TANH: y = hyperbolic_tangent(b, x); break;
     case PTX_LG2: y = logarithm(l, x); break;
-    default: y = ir_unary(b, IR_FRSQRT, float_input(l, type, x));
+    default: y = ir_unary(b, IR_FRSQRT, compared_input(l, type, x));
     }
     return type == PTX_F32 ? ir_unary(b, IR_FCANONICAL, y) : narrow(b, type, IR_NEAREST, y);
 }

@@ -106,8 +106,10 @@ void lower_fns(Lowering *l) {
     result(l, ir_select(b, is_found, ir_binary(b, IR_XOR, position, flip), word(b, ~0u)));
 }
 
-static IrValue *low_byte(Lowering *l, unsigned position) {
-    return ir_with(&l->builder, IR_AND, source(l, position), UINT8_MAX);
+// A field's position or length. The GPU's 64-bit forms read the whole operand.
+static IrValue *field_operand(Lowering *l, unsigned position) {
+    bool is_wide = width_of(l->mnemonic->types[0]) == IR_I64;
+    return ir_with(&l->builder, IR_AND, source(l, position), is_wide ? UINT32_MAX : UINT8_MAX);
 }
 
 // `length` is at most the width.
@@ -120,8 +122,8 @@ static IrValue *extend_field(IrBuilder *b, bool is_signed, IrValue *x, IrValue *
 void lower_bfe(Lowering *l) {
     IrBuilder *b = &l->builder;
     bool sign = is_signed(l->mnemonic->types[0]);
-    IrValue *x = shift(b, sign ? IR_ASHR : IR_LSHR, source(l, 1), low_byte(l, 2));
-    result(l, extend_field(b, sign, x, ir_with(b, IR_UMIN, low_byte(l, 3), x->type)));
+    IrValue *x = shift(b, sign ? IR_ASHR : IR_LSHR, source(l, 1), field_operand(l, 2));
+    result(l, extend_field(b, sign, x, ir_with(b, IR_UMIN, field_operand(l, 3), x->type)));
 }
 
 void lower_szext(Lowering *l) {
@@ -131,8 +133,8 @@ void lower_szext(Lowering *l) {
 
 void lower_bfi(Lowering *l) {
     IrBuilder *b = &l->builder;
-    IrValue *field = source(l, 1), *x = source(l, 2), *start = low_byte(l, 3);
-    IrValue *mask = shift(b, IR_SHL, low_ones(b, x->type, low_byte(l, 4)), start);
+    IrValue *field = source(l, 1), *x = source(l, 2), *start = field_operand(l, 3);
+    IrValue *mask = shift(b, IR_SHL, low_ones(b, x->type, field_operand(l, 4)), start);
     result(l, ir_binary(b, IR_OR, ir_binary(b, IR_AND, x, ir_not(b, mask)),
                         ir_binary(b, IR_AND, shift(b, IR_SHL, field, start), mask)));
 }

@@ -17,7 +17,7 @@ static IrValue *compare(Lowering *l, unsigned index) {
     if (!is_float(type)) return compare_integers(l, is_signed(type), x, y);
     // In the order of their sets of IrRelation, from 1.
     unsigned relations = 1 + choice(l, "eq|gt|ge|lt|le|ne|num|nan|equ|gtu|geu|ltu|leu|neu");
-    return ir_fcompare(b, relations, float_input(l, type, x), float_input(l, type, y));
+    return ir_fcompare(b, relations, compared_input(l, type, x), compared_input(l, type, y));
 }
 
 static IrValue *combine(Lowering *l, IrValue *truth) {

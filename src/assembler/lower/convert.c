@@ -63,12 +63,6 @@ static IrValue *limit_magnitude(IrBuilder *b, IrValue *number, double largest) {
                      ir_binary(b, IR_OR, limit, sign_bit(b, number)), number);
 }
 
-static IrValue *rectify(Lowering *l, IrValue *number) {
-    IrBuilder *b = &l->builder;
-    if (!has(l, "relu")) return number;
-    return ir_select(b, ir_fcompare(b, IR_LESS | IR_EQUAL, number, word(b, 0)), word(b, 0), number);
-}
-
 // Prepares `bits` to lose their lowest `count`, rounding to nearest even.
 static IrValue *add_half_to_even(IrBuilder *b, IrValue *bits, unsigned count) {
     IrValue *parity = ir_with(b, IR_AND, ir_with(b, IR_LSHR, bits, count), 1);
@@ -95,26 +89,38 @@ static IrValue *to_tf32(Lowering *l, IrValue *number) {
     enum { DROPPED = 13 };
     IrBuilder *b = &l->builder;
     number = rectify(l, number);
-    if (has(l, "satfinite")) number = limit_magnitude(b, number, 0x1.ffcp127);
+
     IrValue *bits = has(l, "rna")  ? ir_with(b, IR_ADD, number, 1u << (DROPPED - 1))
                     : has(l, "rn") ? add_half_to_even(b, number, DROPPED)
                                    : number;
     bits = ir_select(b, is_nan(b, number), has(l, "rna") ? number : word(b, INT32_MAX), bits);
+    if (has(l, "satfinite")) { // the GPU steps down from a NaN too
+        IrValue *is_finite =
+            ir_fcompare(b, IR_LESS, ir_unary(b, IR_FABS, bits), ir_float(b, IR_I32, INFINITY));
+        bits = ir_select(b, is_finite, bits, ir_with(b, IR_SUB, bits, 1u << DROPPED));
+    }
     return ir_with(b, IR_AND, bits, ~0u << DROPPED);
 }
 
 static IrValue *float_to_float(Lowering *l, PtxType to, PtxType from, IrValue *bits) {
     IrBuilder *b = &l->builder;
-    if (to == from && l->mnemonic->modifier_count == 2) return bits;
-    IrValue *number = read_number(l, from, bits);
+    if (to == from && bits->type >= IR_I32 && l->mnemonic->modifier_count == 2) return bits;
+    IrValue *number = to == PTX_F16 ? widen(b, from, bits) : read_number(l, from, bits);
     if (to == PTX_TF32) return to_tf32(l, number);
     if (width_of(to) == IR_I8) return to_eight_bits(l, to, number);
+    if (to == PTX_F32 && from == PTX_F64 && l->mnemonic->modifier_count == 3)
+        return narrow(b, to, rounding_of(l), number);
     if (to == PTX_F32 && from == PTX_BF16 && !has(l, "ftz")) return number;
     if (has(l, "rni|rzi|rmi|rpi")) number = ir_fround(b, rounding_of(l), number);
     if (has(l, "satfinite"))
         number = limit_magnitude(b, number, to == PTX_F16 ? 65504 : 0x1.fep127);
     if (width_of(to) > number->type) number = ir_convert(b, IR_FCONVERT, IR_I64, number);
-    return float_output(l, to, number);
+    IrValue *rounded = float_output(l, to, number);
+    if (from != PTX_F64 || to == from || has(l, "sat")) return rounded;
+    IrValue *nan = ir_convert(b, IR_FCONVERT, IR_I32, number); // from binary64, it keeps its bits
+    if (to == PTX_F16) nan = ir_convert(b, IR_FCONVERT, IR_I16, nan);
+    if (to == PTX_BF16) nan = part_of(b, nan, IR_I16, 1);
+    return ir_select(b, is_nan(b, number), nan, rounded);
 }
 
 static IrValue *convert(Lowering *l, PtxType to, PtxType from, IrValue *x) {

@@ -12,6 +12,35 @@ IrRounding rounding_of(const Lowering *l) {
     return position < 0 ? IR_NEAREST : position % 4;
 }
 
+bool needs_subnormals(const PtxMnemonic *mnemonic) {
+    switch (mnemonic->opcode) {
+    case PTX_MOV:
+    case PTX_SELP:
+    case PTX_COPYSIGN:
+    case PTX_LD:
+    case PTX_LDU:
+    case PTX_ST:
+    case PTX_TEX:
+    case PTX_TLD4: return false;
+    case PTX_MMA:
+    case PTX_WMMA_MMA: return true;
+    default: break;
+    }
+    bool has_single = false;
+    for (unsigned i = 0; i < PTX_MAX_TYPES; i++) {
+        PtxType type = element_type(mnemonic->types[i]);
+        // A subnormal half is a normal number in binary32.
+        if (is_float(type) && type != PTX_F32 && type != PTX_F16) return true;
+        has_single |= type == PTX_F32;
+    }
+    if (!has_single || mnemonic->opcode == PTX_TANH) return false;
+    if (mnemonic->opcode == PTX_ATOM || mnemonic->opcode == PTX_RED)
+        return mnemonic->space != PTX_GLOBAL;
+    if (mnemonic->opcode == PTX_CVT && mnemonic->types[1] != PTX_F32) return false;
+    if (ptx_choice(mnemonic, "rz|rm|rp") >= 0) return true;
+    return ptx_choice(mnemonic, "ftz") < 0 && mnemonic->types[0] != PTX_F16;
+}
+
 // Whether the bits come straight from a register that only .ftz instructions write.
 static bool is_flushed(const Lowering *l, const IrValue *bits) {
     const Activation *activation = l->activation;
@@ -25,32 +54,57 @@ static bool is_flushed(const Lowering *l, const IrValue *bits) {
     return false;
 }
 
-static IrValue *flushed_input(Lowering *l, PtxType type, IrValue *bits) {
-    if (!has(l, "ftz") || (type == PTX_F32 && is_flushed(l, bits))) return bits;
-    return flush_subnormal(&l->builder, type, bits);
+IrValue *float_input(Lowering *l, PtxType type, IrValue *bits) {
+    if (has(l, "ftz") && !(type == PTX_F32 && is_flushed(l, bits)))
+        bits = flush_subnormal(&l->builder, type, bits);
+    return widen(&l->builder, type, bits);
 }
 
-IrValue *float_input(Lowering *l, PtxType type, IrValue *bits) {
-    return widen(&l->builder, type, flushed_input(l, type, bits));
+IrValue *compared_input(Lowering *l, PtxType type, IrValue *bits) {
+    return l->processor_flushes && type == PTX_F32 ? bits : float_input(l, type, bits);
 }
 
 static IrValue *canonical(IrBuilder *b, PtxType type, IrValue *bits) {
     return type == PTX_F32 ? ir_unary(b, IR_FCANONICAL, bits) : bits;
 }
 
-IrValue *float_output(Lowering *l, PtxType type, IrValue *number) {
+// Applies .sat and .relu.
+static IrValue *limit(Lowering *l, IrValue *number) {
     IrBuilder *b = &l->builder;
     IrValue *zero = ir_constant(b, number->type, 0), *one = ir_float(b, number->type, 1);
-    if (has(l, "sat")) {
-        number = ir_select(b, ir_fcompare(b, IR_GREATER, number, zero), number, zero);
-        number = ir_select(b, ir_fcompare(b, IR_LESS, number, one), number, one);
-    }
-    if (has(l, "relu"))
-        number = ir_select(b, ir_fcompare(b, IR_LESS | IR_EQUAL, number, zero), zero, number);
-    IrValue *bits = narrow(b, type, rounding_of(l), number);
-    bool flushes = has(l, "ftz") && (!is(l, PTX_CVT) || type == PTX_F32);
-    if (flushes) bits = flush_subnormal(b, type, bits);
+    if (!has(l, "sat")) return rectify(l, number);
+    number = ir_select(b, ir_fcompare(b, IR_GREATER, number, zero), number, zero);
+    return ir_select(b, ir_fcompare(b, IR_LESS, number, one), number, one);
+}
+
+IrValue *rectify(Lowering *l, IrValue *number) {
+    IrBuilder *b = &l->builder;
+    if (!has(l, "relu")) return number;
+    return ir_select(b, ir_fcompare(b, IR_LESS | IR_EQUAL, number, word(b, 0)), word(b, 0), number);
+}
+
+// A result is flushed if it would be below the smallest normal number with no limit on the
+// exponent. Twice the exact result, when it is rounded, tells that.
+static IrValue *flush_result(Lowering *l, PtxType type, IrValue *bits, IrValue *doubled) {
+    IrBuilder *b = &l->builder;
+    IrValue *size = ir_unary(b, IR_FABS, widen(b, type, narrow(b, type, rounding_of(l), doubled)));
+    IrValue *bound = ir_float(b, IR_I32, type == PTX_F16 ? 0x1p-13 : 2 * FLT_MIN);
+    return ir_select(b, ir_fcompare(b, IR_LESS, size, bound), sign_bit(b, bits), bits);
+}
+
+// `doubled` is NULL if nothing is to be flushed.
+static IrValue *finish(Lowering *l, PtxType type, IrValue *number, IrValue *doubled) {
+    IrBuilder *b = &l->builder;
+    IrValue *bits = narrow(b, type, rounding_of(l), limit(l, number));
+    if (doubled) bits = flush_result(l, type, bits, doubled);
     return has(l, "sat") ? bits : canonical(b, type, bits);
+}
+
+static IrValue *twice(IrBuilder *b, IrValue *x) { return ir_binary(b, IR_FADD, x, x); }
+
+IrValue *float_output(Lowering *l, PtxType type, IrValue *number) {
+    bool flushes = has(l, "ftz") && (!is(l, PTX_CVT) || type == PTX_F32);
+    return finish(l, type, number, flushes ? twice(&l->builder, number) : NULL);
 }
 
 static IrValue *to_double(IrBuilder *b, IrValue *x) {
@@ -117,14 +171,35 @@ static Arithmetic arithmetic_of(PtxOpcode opcode) {
     }
 }
 
+// Multiplying by 1 or adding 0 is a way to flush a value, and must not be optimised away.
+static bool may_be_identity(IrBuilder *b, IrValue *const *x) {
+    for (unsigned i = 0; i < 2 && x[i]; i++)
+        if (x[i]->op == IR_CONSTANT &&
+            (!(x[i]->immediate & INT32_MAX) ||
+             (x[i]->immediate & INT32_MAX) == ir_float(b, IR_I32, 1)->immediate))
+            return true;
+    return false;
+}
+
 static IrValue *arithmetic_element(Lowering *l, PtxType type, IrValue **bits) {
     IrBuilder *b = &l->builder;
+    Arithmetic operation = arithmetic_of(l->mnemonic->opcode);
+    bool is_left_to_processor =
+        l->processor_flushes && type == PTX_F32 && !may_be_identity(b, bits);
     IrValue *x[PTX_MAX_OPERANDS];
     unsigned count = 0;
     if (is(l, PTX_RCP)) x[count++] = ir_float(b, width_of(type), 1);
-    for (; *bits; bits++) x[count++] = float_input(l, type, *bits);
+    for (; *bits; bits++) x[count++] = is_left_to_processor ? *bits : float_input(l, type, *bits);
     if (is(l, PTX_DIV) && has(l, "approx")) x[1] = approximate_divisor(b, x[1]);
-    return float_output(l, type, compute(l, arithmetic_of(l->mnemonic->opcode), type, x, count));
+    IrValue *number = compute(l, operation, type, x, count);
+    if (is_left_to_processor || operation == ARITHMETIC_ROOT) return finish(l, type, number, NULL);
+    // Only a product or quotient that is already rounded can have lost what decides its flushing.
+    if (!has(l, "ftz") || number->type != width_of(type) || operation < ARITHMETIC_MULTIPLY ||
+        has(l, "approx|full"))
+        return float_output(l, type, number);
+    x[0] = twice(b, x[0]);
+    if (operation == ARITHMETIC_FMA) x[2] = twice(b, x[2]);
+    return finish(l, type, number, compute_nearest(b, operation, x));
 }
 
 void lower_float_arithmetic(Lowering *l) { lower_elements(l, arithmetic_element); }

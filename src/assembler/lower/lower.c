@@ -110,6 +110,7 @@ bool lower_kernel(Arena *arena, const PtxModule *module, const char *name,
                   .resources = ptx_resources(arena, module, kernel),
                   .error = error};
     if (!lower_or_fail(&l)) return false;
-    *lowered = (LoweredKernel){l.builder.function, l.resources.dynamic_shared_start};
+    *lowered =
+        (LoweredKernel){l.builder.function, l.resources.dynamic_shared_start, l.processor_flushes};
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct PtxModule PtxModule;
 typedef struct LoweredKernel {
     IrFunction *function;
     uint32_t static_shared_size; // where dynamic shared memory starts
+    bool flushes_subnormals;     // see NativeKernel
 } LoweredKernel;
 
 // An extent of 0 in `block_size` is read at run time.

@@ -61,6 +61,7 @@ typedef struct Lowering {
     LIST(Site *) sites;       // the calls of outlined functions
     bool reduces_at_barriers; // and so needs a shared word for each barrier
     uint32_t barrier_words;   // their offset
+    bool processor_flushes;   // so .ftz arithmetic needs no code of its own
     bool has_stack;
     uint32_t stack, stack_pointer, carry; // an IrObject and two IR registers
 
@@ -149,9 +150,15 @@ IrValue *rounded_sum(IrBuilder *b, IrRounding rounding, IrValue *x, IrValue *y);
 IrValue *sticky_sum(IrBuilder *b, IrRounding rounding, IrValue *x, IrValue *y);
 
 // float.c
+// Whether the instruction would go wrong if the processor flushed subnormals.
+bool needs_subnormals(const PtxMnemonic *mnemonic);
 IrRounding rounding_of(const Lowering *l);
 // A source's element as a number, flushed if the instruction says .ftz.
 IrValue *float_input(Lowering *l, PtxType type, IrValue *bits);
+// The same, for an operation that reads a subnormal as zero if the processor does.
+IrValue *compared_input(Lowering *l, PtxType type, IrValue *bits);
+// Applies .relu to a binary32 number.
+IrValue *rectify(Lowering *l, IrValue *number);
 // Rounds a number to `type`, and applies .sat, .relu and .ftz.
 IrValue *float_output(Lowering *l, PtxType type, IrValue *number);
 void lower_float_sign(Lowering *l);

@@ -9,6 +9,7 @@ enum { INLINING_BUDGET = 6000 };
 
 typedef struct Search {
     uint32_t visits;
+    bool has_flushing, needs_subnormals;
     FunctionList open, finished;
 } Search;
 
@@ -51,7 +52,7 @@ static void note_written(bool *never_subnormal, const PtxOperand *operand) {
         note_written(never_subnormal, &operand->elements[i]);
 }
 
-static void survey(Lowering *l, const PtxFunction *function, Plan *plan) {
+static void survey(Lowering *l, Search *search, const PtxFunction *function, Plan *plan) {
     const PtxBody *body = function->body;
     plan->never_subnormal = NEW_ARRAY(l->arena, bool, body->registers.count);
     for (size_t i = 0; i < body->registers.count; i++) plan->never_subnormal[i] = true;
@@ -66,6 +67,8 @@ static void survey(Lowering *l, const PtxFunction *function, Plan *plan) {
             l->reduces_at_barriers |= ptx_choice(mnemonic, "red") >= 0;
         bool flushes =
             mnemonic->types[0] == PTX_F32 && opcode != PTX_SLCT && ptx_choice(mnemonic, "ftz") >= 0;
+        search->has_flushing |= flushes;
+        search->needs_subnormals |= needs_subnormals(mnemonic);
         if (!flushes && (mnemonic->roles[0].is_destination || opcode == PTX_CALL))
             note_written(plan->never_subnormal, instruction->operands);
     }
@@ -76,7 +79,7 @@ static void visit(Lowering *l, Search *search, const PtxFunction *function) {
     plan->component = plan->lowest = ++search->visits;
     plan->is_open = true;
     LIST_PUSH(l->arena, &search->open, function);
-    survey(l, function, plan);
+    survey(l, search, function, plan);
     FunctionList callees = all_callees(l, function);
     LIST_EACH (callee, &callees) {
         Plan *other = &l->plans[(*callee)->index];
@@ -118,5 +121,6 @@ void plan_calls(Lowering *l) {
             (plan->call_sites > 1 && (plan->call_sites - 1) * plan->size > INLINING_BUDGET))
             plan->outline = new_outline(l, *function);
     }
+    l->processor_flushes = search.has_flushing && !search.needs_subnormals;
     if (l->reduces_at_barriers) reserve_barrier_words(l);
 }

@@ -1,5 +1,8 @@
 // The video instructions: arithmetic on selected bytes and half-words, without overflow between
 // its steps.
+//
+// Today's GPUs emulate the scalar ones, and depart from the ISA's text in how they saturate,
+// compare with the third operand and merge into .h1. This follows what an sm_90 GPU answers.
 #include "assembler/lower/lowering.h"
 
 #include <string.h>
@@ -67,18 +70,34 @@ static IrValue *operate(Lowering *l, IrValue *x, IrValue *y) {
     }
 }
 
-void lower_video(Lowering *l) {
-    static const IrOp second_ops[] = {IR_ADD, IR_SMIN, IR_SMAX};
+static IrValue *signed_word(IrBuilder *b, IrValue *x) {
+    return ir_resize(b, IR_I64, true, ir_resize(b, IR_I32, false, x));
+}
+
+static IrValue *saturate(Lowering *l, IrValue *value, unsigned bits, bool sign) {
     IrBuilder *b = &l->builder;
-    bool sign = is_signed(l->mnemonic->roles[0].type);
+    if (is(l, PTX_VSHL)) value = ir_with(b, IR_ASHR, ir_with(b, IR_SHL, value, 64 - 34), 64 - 34);
+    if (is(l, PTX_VSHL) || is(l, PTX_VSHR)) return saturate_integer(b, value, 32, sign);
+    if (bits < 32) return ir_with(b, IR_UMIN, value, (1u << (bits - sign)) - 1);
+    return sign ? saturate_integer(b, value, 32, true) : ir_with(b, IR_SMAX, value, 0);
+}
+
+void lower_video(Lowering *l) {
+    static const IrOp second_ops[2][3] = {{IR_ADD, IR_UMIN, IR_UMAX}, {IR_ADD, IR_SMIN, IR_SMAX}};
+    IrBuilder *b = &l->builder;
+    bool sign = is_signed(l->mnemonic->types[0]);
     Field target = selected_field(l, 0);
     IrValue *value = operate(l, selected_source(l, 1), selected_source(l, 2));
-    if (has(l, "sat")) value = saturate_integer(b, value, target.bits, sign);
+    if (has(l, "sat")) value = saturate(l, value, target.bits, sign);
     int second = choice(l, "add|min|max");
-    if (second >= 0)
-        value = ir_binary(b, second_ops[second], value, ir_resize(b, IR_I64, sign, source(l, 3)));
-    else if (has_operand(l, 3))
+    if (second >= 0) {
+        if (is(l, PTX_VADD) || is(l, PTX_VSUB)) value = signed_word(b, value);
+        value =
+            ir_binary(b, second_ops[sign][second], value, ir_resize(b, IR_I64, sign, source(l, 3)));
+    } else if (has_operand(l, 3)) {
+        if (target.bits == 16 && target.index == 1) value = ir_with(b, IR_LSHR, value, 16);
         value = insert(b, source(l, 3), target, value);
+    }
     result(l, value);
 }
 
@@ -88,10 +107,11 @@ void lower_video_multiply(Lowering *l) {
     bool negates_product = operand(l, 1)->is_negated != operand(l, 2)->is_negated;
     bool negates_addend = operand(l, 3)->is_negated;
     bool sign = is_signed(types[1]) || is_signed(types[2]) || negates_product || negates_addend;
-    IrValue *product = ir_binary(b, IR_MUL, selected_source(l, 1), selected_source(l, 2));
+    IrValue *product = ir_binary(b, IR_MUL, signed_word(b, selected_source(l, 1)),
+                                 signed_word(b, selected_source(l, 2)));
     IrValue *addend = negates_addend ? ir_not(b, source(l, 3)) : source(l, 3);
     IrValue *sum = ir_binary(b, IR_ADD, negates_product ? ir_not(b, product) : product,
-                             ir_resize(b, IR_I64, sign, addend));
+                             ir_resize(b, IR_I64, true, addend));
     sum = ir_with(b, IR_ADD, sum, has(l, "po") || negates_product || negates_addend);
     sum = ir_with(b, sign ? IR_ASHR : IR_LSHR, sum, has(l, "shr7") ? 7 : has(l, "shr15") ? 15 : 0);
     if (has(l, "sat"))

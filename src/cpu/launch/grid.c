@@ -5,6 +5,7 @@
 // about what a GPU holds at once. A grid-wide wait thus works with any number of workers, while a
 // short wait for an earlier block costs no memory.
 #include "base/guard.h"
+#include "base/machine.h"
 #include "cpu/launch/block.h"
 #include "cpu/launch/schedule.h"
 
@@ -120,6 +121,7 @@ static void run_scheduled_blocks(Task *task, Worker *worker) {
 }
 
 static void run(Task *task, Worker *worker) {
+    if (((const Launch *)task->work)->native->flushes_subnormals) float_mode_flush();
     if (((const Launch *)task->work)->native->run)
         run_whole_blocks(task, worker);
     else

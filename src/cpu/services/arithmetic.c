@@ -39,17 +39,20 @@ DEFINE_SERVICE(arithmetic) {
     set_rounding(0);
 }
 
+#if defined __x86_64__
+__attribute__((target("cx16")))
+#endif
 DEFINE_SERVICE(exchange) {
     EACH_LANE (lane, mask) {
-        volatile uint64_t *place = (volatile uint64_t *)rows[0][lane];
-        uint64_t low = rows[2][lane], high = rows[3][lane];
-        // A failed comparison leaves the old value in `low` and `high`, for the next try.
-        for (bool is_done = false; !is_done; is_done |= rows[1][lane] != 0)
-            __asm__ volatile("lock cmpxchg16b (%3)"
-                             : "+a"(low), "+d"(high), "=@ccz"(is_done)
-                             : "r"(place), "b"(rows[4][lane]), "c"(rows[5][lane])
-                             : "memory");
-        rows[0][lane] = low;
-        rows[1][lane] = high;
+        __uint128_t *place = (__uint128_t *)rows[0][lane];
+        __uint128_t old = (__uint128_t)rows[3][lane] << 64 | rows[2][lane], expected;
+        __uint128_t replacement = (__uint128_t)rows[5][lane] << 64 | rows[4][lane];
+        bool compares = rows[1][lane];
+        do {
+            expected = old;
+            old = __sync_val_compare_and_swap(place, expected, replacement);
+        } while (!compares && old != expected);
+        rows[0][lane] = (uint64_t)old;
+        rows[1][lane] = (uint64_t)(old >> 64);
     }
 }

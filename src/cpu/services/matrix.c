@@ -13,7 +13,11 @@
 
 enum { MAX_FACTOR_CELLS = 16 * 256, MAX_SUM_CELLS = 256, COLUMN_STEP = 8 };
 
+#if defined __x86_64__
 #define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
 
 typedef uint64_t (*Rows)[WARP_SIZE];
 

@@ -1,0 +1,2 @@
+heddle_unit_test(ptx/parse heddle-ptx)
+heddle_unit_test(ptx/link heddle-ptx)
