@@ -14,4 +14,5 @@ foreach(name libcuda.so.1 libcuda.so)
 endforeach()
 
 # Lets the sampler's loops over lanes become vector code.
-set_source_files_properties(services/sample.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(services/sample.c services/filter.c PROPERTIES
+  COMPILE_OPTIONS "-O3;-fno-trapping-math")

@@ -59,6 +59,10 @@ void capture_leave(Stream *stream) {
     }
 }
 
+CUresult capture_note_result(const Stream *stream, CUresult result) {
+    return result && stream->capture ? invalidate(stream->capture, result) : result;
+}
+
 static CUresult add_node(Stream *stream, Work *work) {
     Node *node;
     Pointers *frontier = &stream->frontier;
@@ -79,8 +83,7 @@ CUresult capture_add(Stream *stream, Work *work) {
         work_release(work);
         return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
     }
-    CUresult result = add_node(stream, work);
-    return result ? invalidate(capture, result) : CUDA_SUCCESS;
+    return capture_note_result(stream, add_node(stream, work));
 }
 
 CUresult capture_record_event(Stream *stream, Event *event) {

@@ -10,6 +10,8 @@
 CUresult capture_add(Stream *stream, Work *work);
 CUresult capture_record_event(Stream *stream, Event *event);
 CUresult capture_wait_event(Stream *stream, Event *event);
+// Returns `result`, and invalidates the stream's capture if that is a failure.
+CUresult capture_note_result(const Stream *stream, CUresult result);
 // For a stream that is being destroyed.
 void capture_leave(Stream *stream);
 

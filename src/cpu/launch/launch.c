@@ -2,7 +2,7 @@
 
 #include "base/guard.h"
 #include "base/pages.h"
-#include "cpu/stream/stream.h"
+#include "cpu/graph/capture.h"
 
 #include <string.h>
 
@@ -85,23 +85,25 @@ CUresult launch_create(const CUDA_KERNEL_NODE_PARAMS *given, bool is_cooperative
                        module->id,     native,    block[0] * block[1] * block[2],
                        is_cooperative, parameters};
     CUresult result = copy_arguments(launch, given->kernelParams, given->extra);
-    if (result) work_release(&launch->work);
-    *work = &launch->work;
+    if (result)
+        work_release(&launch->work);
+    else
+        *work = &launch->work;
     return result;
 }
 
 static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *given, bool is_cooperative, CUstream stream) {
     ENTER();
     TRY(stream_resolve(&(CUstream){stream}));
-    Work *work;
-    TRY(launch_create(given, is_cooperative, &work));
+    Work *work = NULL;
+    CUresult result = launch_create(given, is_cooperative, &work);
     // The lock may have been given up, so the stream is looked for only now.
-    CUresult result = stream_resolve(&stream);
-    if (!result && ((Launch *)work)->module->object.context != stream->object.context)
+    CUresult lost = stream_resolve(&stream);
+    if (!lost && !result && ((Launch *)work)->module->object.context != stream->object.context)
         result = CUDA_ERROR_INVALID_HANDLE;
-    if (result) {
+    if (lost || result) {
         work_release(work);
-        return result;
+        return lost ? lost : capture_note_result(stream, result);
     }
     guard_install();
     return stream_submit(stream, work);

@@ -115,7 +115,7 @@ static CUresult locate(const Transfer *transfer, End end, bool is_written, Side 
     REQUIRE(base);
     // A pitch or height that is never stepped over may be left at 0.
     if (end.pitch || transfer->height > 1 || transfer->depth > 1)
-        REQUIRE(transfer->width <= end.pitch);
+        REQUIRE(fits(end.x, transfer->width, end.pitch));
     if (transfer->depth > 1) REQUIRE(fits(end.y, transfer->height, end.height));
 
     typedef unsigned __int128 Wide;

@@ -4,13 +4,14 @@
 // Each step handles all the lanes that use one texture, so a texture's modes are tested once for a
 // warp and the loops over lanes become vector code.
 #include "abi/texture.h"
+#include "cpu/services/filter.h"
 #include "cpu/services/services.h"
 #include "cpu/texture/texture.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { WEIGHT_BITS = 8, WEIGHT_ONE = 1 << WEIGHT_BITS, OUTSIDE = -1 };
+enum { OUTSIDE = -1 };
 enum {
     HANDLE,
     REQUEST,
@@ -21,25 +22,13 @@ enum {
     GRADIENTS = OFFSETS + 3
 };
 
-typedef union Word {
-    uint32_t bits;
-    int32_t integer;
-    float real;
-} Word;
-
-#define ALL_LANES(lane) for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-
 typedef uint64_t (*Rows)[WARP_SIZE];
-
-typedef struct Texels {
-    Word channels[4][WARP_SIZE];
-} Texels;
 
 typedef struct Fetch {
     const Texture *texture;
     uint32_t request;
     unsigned dimensions;
-    bool is_normalized, gives_floats;
+    bool is_normalized, gives_floats, is_srgb, is_linear;
     Rows rows;
     Word coordinates[3][WARP_SIZE];
     uint32_t slices[WARP_SIZE]; // of a layer or a cube's face
@@ -48,7 +37,7 @@ typedef struct Fetch {
 // Two neighbouring texels along one axis, and the weight of the second.
 typedef struct Taps {
     int32_t indices[2][WARP_SIZE];
-    int32_t weights[WARP_SIZE];
+    Weights weights;
 } Taps;
 
 static float half_to_float(uint32_t half) {
@@ -62,30 +51,27 @@ static float half_to_float(uint32_t half) {
     return magnitude.real;
 }
 
-static float from_srgb(float value) {
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-// Turns the bits of an 8-bit or 16-bit channel into what the fetch returns.
-static void widen(const Fetch *fetch, unsigned channel, Word words[WARP_SIZE]) {
-    TexelFormat format = fetch->texture->format;
+// Turns the bits of an 8-bit or 16-bit channel into a float or a 32-bit integer.
+static void widen(TexelFormat format, Word words[WARP_SIZE]) {
     if (format.kind == CHANNEL_FLOAT) {
         ALL_LANES (lane) words[lane].real = half_to_float(words[lane].bits);
-        return;
+    } else if (format.kind == CHANNEL_SIGNED) {
+        int32_t sign = largest_channel(format) + 1;
+        ALL_LANES (lane) words[lane].integer = (words[lane].integer ^ sign) - sign;
     }
-    bool is_signed = format.kind == CHANNEL_SIGNED;
-    int32_t largest = (1 << (8 * format.channel_size - is_signed)) - 1;
-    int32_t values[WARP_SIZE], sign = is_signed ? largest + 1 : 0;
-    ALL_LANES (lane) values[lane] = (words[lane].integer ^ sign) - sign;
-    if (!fetch->gives_floats) {
-        memcpy(words, values, sizeof values);
-        return;
-    }
-    ALL_LANES (lane)
-        words[lane].real =
-            (float)(values[lane] < -largest ? -largest : values[lane]) / (float)largest;
-    if ((fetch->texture->sampling.flags & CU_TRSF_SRGB) && largest == UINT8_MAX && channel < 3)
-        ALL_LANES (lane) words[lane].real = from_srgb(words[lane].real);
+}
+
+static bool reads_as_fractions(const Fetch *fetch) {
+    return fetch->gives_floats && fetch->texture->format.kind != CHANNEL_FLOAT;
+}
+
+// Like any texel, it has only the format's precision.
+static Word border_color(const Fetch *fetch, size_t channel) {
+    TexelFormat format = fetch->texture->format;
+    Word color = {.real = fetch->texture->sampling.borderColor[channel]};
+    if (!reads_as_fractions(fetch)) return color;
+    float value = fminf(fmaxf(color.real, format.kind == CHANNEL_SIGNED ? -1 : 0), 1);
+    return (Word){.integer = (int32_t)ceilf(value * (float)largest_channel(format) - 0.5F)};
 }
 
 // Bit n of `corner` picks the tap along axis n. Fills only the channels that the format has.
@@ -121,10 +107,11 @@ static void read_corner(const Fetch *fetch, const Level *level, uint32_t mask, c
                 ALL_LANES (lane) words[lane].bits = (uint8_t)places[lane][i];
             else
                 ALL_LANES (lane) words[lane].bits = ((const uint16_t *)places[lane])[i];
-            widen(fetch, i, words);
+            widen(format, words);
         }
-        EACH_LANE (lane, on_border)
-            memcpy(&words[lane], &texture->sampling.borderColor[i], sizeof(Word));
+        if (!on_border) continue;
+        Word color = border_color(fetch, i);
+        EACH_LANE (lane, on_border) words[lane] = color;
     }
 }
 
@@ -186,66 +173,74 @@ static void find_taps(const Fetch *fetch, const Level *level, unsigned axis, boo
         if (any_outside)
             ALL_LANES (lane) indices[lane] = address(indices[lane], size, mode);
     }
+    // The GPU clamps the coordinate and not the taps, which shows in how the weights round.
+    if (is_linear && mode == CU_TR_ADDRESS_MODE_CLAMP)
+        ALL_LANES (lane) taps->weights[lane] &= -(first[lane] != taps->indices[1][lane]);
 }
 
-static void blend(const Fetch *fetch, const Level *level, uint32_t mask, const Taps taps[3],
-                  Texels *result) {
-    unsigned channel_count = fetch->texture->format.channel_count;
-    double sums[4][WARP_SIZE];
-    memset(sums, 0, channel_count * sizeof *sums);
-    for (unsigned corner = 0; corner < 1U << fetch->dimensions; corner++) {
-        // A product of three weights has 24 bits, so it is exact.
-        float weights[WARP_SIZE];
-        ALL_LANES (lane) weights[lane] = 1;
-        for (unsigned axis = 0; axis < fetch->dimensions; axis++) {
-            float base = corner >> axis & 1 ? 0 : 1, step = (1 - 2 * base) / WEIGHT_ONE;
-            ALL_LANES (lane) weights[lane] *= base + step * (float)taps[axis].weights[lane];
-        }
-        Texels texels;
-        read_corner(fetch, level, mask, taps, corner, &texels);
-        for (unsigned i = 0; i < channel_count; i++) {
-            // A texel with no weight has no say, even if it is infinite.
-            ALL_LANES (lane) texels.channels[i][lane].bits &= -(uint32_t)(weights[lane] != 0);
-            ALL_LANES (lane) sums[i][lane] += (double)weights[lane] * texels.channels[i][lane].real;
-        }
+static void find_all_taps(const Fetch *fetch, const Level *level, bool are_pairs, Taps taps[3]) {
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (axis < fetch->dimensions)
+            find_taps(fetch, level, axis, are_pairs, &taps[axis]);
+        else
+            ALL_LANES (lane) taps[axis].indices[0][lane] = 0;
     }
-    for (unsigned i = 0; i < channel_count; i++)
-        ALL_LANES (lane) result->channels[i][lane].real = (float)sums[i][lane];
 }
 
-static void gather(const Fetch *fetch, const Level *level, uint32_t mask, const Taps taps[3],
-                   Texels *result) {
+// Adds the texels that a level contributes, with weights that sum to `total`.
+static void add_corners(const Fetch *fetch, const Level *level, uint32_t mask, const Weights total,
+                        Corners *corners) {
+    Taps taps[3];
+    find_all_taps(fetch, level, fetch->is_linear, taps);
+    Weights *weights = &corners->weights[corners->count];
+    if (fetch->is_linear)
+        filter_share(total, (const int32_t *[]){taps[0].weights, taps[1].weights, taps[2].weights},
+                     fetch->dimensions, weights);
+    else
+        memcpy(weights, total, sizeof *weights);
+    for (unsigned corner = 0; corner < (fetch->is_linear ? 1U << fetch->dimensions : 1); corner++)
+        read_corner(fetch, level, mask, taps, corner, &corners->texels[corners->count++]);
+}
+
+static void read_unfiltered(const Fetch *fetch, const Level *level, uint32_t mask,
+                            const Taps taps[3], unsigned corner, Texels *result) {
+    read_corner(fetch, level, mask, taps, corner, result);
+    if (reads_as_fractions(fetch)) filter_normalize(fetch->texture->format, fetch->is_srgb, result);
+}
+
+static void gather(const Fetch *fetch, const Level *level, uint32_t mask, Texels *result) {
     static const unsigned corners[] = {2, 3, 1, 0};
+    Taps taps[3];
+    find_all_taps(fetch, level, true, taps);
     for (int i = 0; i < 4; i++) {
         Texels texels = {0};
-        read_corner(fetch, level, mask, taps, corners[i], &texels);
+        read_unfiltered(fetch, level, mask, taps, corners[i], &texels);
         memcpy(result->channels[i], texels.channels[fetch->request >> TEXTURE_COMPONENT_SHIFT & 3],
                sizeof result->channels[i]);
     }
 }
 
-static void sample_level(const Fetch *fetch, unsigned level_index, uint32_t mask, Texels *result) {
-    const Texture *texture = fetch->texture;
-    const Level *level = &texture->levels[level_index];
-    bool is_gather = fetch->request & TEXTURE_GATHER;
-    bool is_linear = texture->sampling.filterMode == CU_TR_FILTER_MODE_LINEAR &&
-                     fetch->gives_floats && !(fetch->request & TEXTURE_INTEGER_COORDINATES) &&
-                     texture->resource.resType != CU_RESOURCE_TYPE_LINEAR;
-    Taps taps[3];
-    for (unsigned axis = 0; axis < 3; axis++) {
-        if (axis < fetch->dimensions)
-            find_taps(fetch, level, axis, is_linear || is_gather, &taps[axis]);
-        else
-            ALL_LANES (lane) taps[axis].indices[0][lane] = 0;
-    }
-    for (unsigned i = texture->format.channel_count; i < 4; i++)
+// `coarser` holds the weight of the next level for each lane, or is NULL if none has any.
+static void sample_level(const Fetch *fetch, const Level *level, const int32_t *coarser,
+                         uint32_t mask, Texels *result) {
+    TexelFormat format = fetch->texture->format;
+    for (unsigned i = format.channel_count; i < 4; i++)
         ALL_LANES (lane) result->channels[i][lane].bits = 0;
-    if (is_gather)
-        gather(fetch, level, mask, taps, result);
-    else if (is_linear)
-        blend(fetch, level, mask, taps, result);
-    else
-        read_corner(fetch, level, mask, taps, 0, result);
+    if (fetch->request & TEXTURE_GATHER) {
+        gather(fetch, level, mask, result);
+    } else if (fetch->is_linear || coarser) {
+        Corners corners;
+        Weights own;
+        corners.count = 0;
+        ALL_LANES (lane) own[lane] = WEIGHT_ONE - (coarser ? coarser[lane] : 0);
+        add_corners(fetch, level, mask, own, &corners);
+        if (coarser) add_corners(fetch, level + 1, mask, coarser, &corners);
+        filter_mix(format, fetch->is_srgb, &corners, result);
+    } else {
+        Taps taps[3];
+        find_all_taps(fetch, level, false, taps);
+        read_unfiltered(fetch, level, mask, taps, 0, result);
+    }
 }
 
 // Turns a direction into a face, and a place on it.
@@ -296,28 +291,22 @@ static unsigned choose_level(const Fetch *fetch, unsigned lane) {
 }
 
 static void sample_mipmap(const Fetch *fetch, uint32_t mask, Texels *result) {
-    unsigned levels[WARP_SIZE];
+    Weights coarser = {0};
     uint32_t at_level[MAX_LEVELS] = {0}, between = 0;
     EACH_LANE (lane, mask) {
-        levels[lane] = choose_level(fetch, lane);
-        at_level[levels[lane] / WEIGHT_ONE] |= 1U << lane;
-        between |= (uint32_t)(levels[lane] % WEIGHT_ONE != 0) << lane;
+        unsigned level = choose_level(fetch, lane);
+        at_level[level / WEIGHT_ONE] |= 1U << lane;
+        coarser[lane] = (int32_t)(level % WEIGHT_ONE);
+        between |= (uint32_t)(coarser[lane] != 0) << lane;
     }
     for (unsigned level = 0; level < MAX_LEVELS; level++) {
-        Texels finer, coarser;
-        if (at_level[level]) sample_level(fetch, level, at_level[level], &finer);
-        if (at_level[level] & between)
-            sample_level(fetch, level + 1, at_level[level] & between, &coarser);
-        EACH_LANE (lane, at_level[level]) {
-            double weight = levels[lane] % WEIGHT_ONE * (1.0 / WEIGHT_ONE);
-            for (int i = 0; i < 4; i++) {
-                Word *word = &result->channels[i][lane];
-                *word = finer.channels[i][lane];
-                if (weight != 0)
-                    word->real = (float)((1 - weight) * word->real +
-                                         weight * coarser.channels[i][lane].real);
-            }
-        }
+        uint32_t lanes = at_level[level];
+        if (!lanes) continue;
+        Texels texels;
+        sample_level(fetch, &fetch->texture->levels[level], lanes & between ? coarser : NULL, lanes,
+                     &texels);
+        EACH_LANE (lane, lanes)
+            for (int i = 0; i < 4; i++) result->channels[i][lane] = texels.channels[i][lane];
     }
 }
 
@@ -335,6 +324,14 @@ static void sample(const Texture *texture, uint32_t request, Rows rows, uint32_t
                           texture->resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
     fetch.gives_floats = format.kind == CHANNEL_FLOAT || format.is_normalized ||
                          (format.channel_size < sizeof(Word) && !(flags & CU_TRSF_READ_AS_INTEGER));
+    fetch.is_srgb = flags & CU_TRSF_SRGB;
+    fetch.is_linear = texture->sampling.filterMode == CU_TR_FILTER_MODE_LINEAR &&
+                      fetch.gives_floats && !(request & TEXTURE_INTEGER_COORDINATES) &&
+                      texture->resource.resType != CU_RESOURCE_TYPE_LINEAR;
+    // A line is the one row of a plane, sampled at its edge, so half of it mixes with a border.
+    if (fetch.dimensions == 1 && fetch.is_linear &&
+        address_mode(&fetch, 1) == CU_TR_ADDRESS_MODE_BORDER)
+        fetch.dimensions = 2;
     ALL_LANES (lane) fetch.slices[lane] = (uint32_t)rows[LAYER][lane];
     for (unsigned axis = 0; axis < fetch.dimensions; axis++)
         ALL_LANES (lane)
@@ -345,7 +342,7 @@ static void sample(const Texture *texture, uint32_t request, Rows rows, uint32_t
         fetch.is_normalized = true;
     }
     if (texture->level_count == 1)
-        sample_level(&fetch, 0, mask, result);
+        sample_level(&fetch, texture->levels, NULL, mask, result);
     else if (texture->level_count)
         sample_mipmap(&fetch, mask, result);
     else

@@ -96,7 +96,8 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
 
 static CUresult check_observable(CUevent event) {
     TRY(check_event(event));
-    return capture_forbid_on_event(event);
+    TRY(capture_forbid_on_event(event));
+    return capture_forbid_unsafe();
 }
 
 CUresult cuEventQuery(CUevent event) {

@@ -175,6 +175,7 @@ CUresult cuStreamDestroy_v2(CUstream stream) {
 CUresult cuStreamQuery(CUstream stream) {
     ENTER_STREAM(stream);
     TRY(capture_forbid_on_stream(stream));
+    TRY(capture_forbid_unsafe());
     bool is_done =
         stream_is_legacy(stream) ? stream_is_idle(stream) : !task_is_pending(stream->last);
     return is_done ? context_flush(stream->object.context) : CUDA_ERROR_NOT_READY;
@@ -183,6 +184,7 @@ CUresult cuStreamQuery(CUstream stream) {
 CUresult cuStreamSynchronize(CUstream stream) {
     ENTER_STREAM(stream);
     TRY(capture_forbid_on_stream(stream));
+    TRY(capture_forbid_unsafe());
     if (stream_is_legacy(stream) && follow_other_streams(stream, NULL))
         return stream_submit_and_wait(stream, work_create_empty());
     Context *context = stream->object.context;

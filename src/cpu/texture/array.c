@@ -61,7 +61,10 @@ static bool is_valid_shape(const CUDA_ARRAY3D_DESCRIPTOR *shape) {
     if (has_slices_as_layers(shape))
         return depth && depth <= MAX_TEXTURE_LAYERS &&
                MAXIMUM(width, height) <= MAX_TEXTURE_LAYERED;
-    if (depth) return height && MAXIMUM(MAXIMUM(width, height), depth) <= MAX_TEXTURE_3D;
+    size_t side = MAXIMUM(width, height);
+    if (depth)
+        return height && side <= MAX_TEXTURE_3D &&
+               depth <= (side <= MAX_TEXTURE_3D / 2 ? 2 * MAX_TEXTURE_3D : MAX_TEXTURE_3D);
     return width <= MAX_TEXTURE_WIDTH && height <= MAX_TEXTURE_HEIGHT;
 }
 

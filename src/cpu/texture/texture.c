@@ -1,6 +1,7 @@
 #include "cpu/texture/texture.h"
 
 #include "base/guard.h"
+#include "cpu/graph/capture.h"
 #include "cpu/memory/allocation.h"
 
 static const ObjectType texture_type = {0};
@@ -107,6 +108,7 @@ static CUresult create(CUtexObject *handle, const CUDA_RESOURCE_DESC *resource,
                 CU_TR_FILTER_MODE_LINEAR);
     for (int i = 0; i < 3; i++)
         REQUIRE((unsigned)sampling->addressMode[i] <= CU_TR_ADDRESS_MODE_BORDER);
+    TRY(capture_forbid_unsafe());
     Texture described = {.sampling = *sampling};
     TRY(bind(&described, resource));
     if (view) TRY(apply_view(&described, view));
