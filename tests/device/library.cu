@@ -9,8 +9,11 @@
 
 #include "record.h"
 
-// A program's own host function does not disturb the device's.
+// What older programs define for themselves, and today's nvcc refuses.
+#ifdef __clang__
 int max(int a, int b) { return a > b ? a : b; }
+__device__ double atomicAdd(double *address, double value) { return *address + value; }
+#endif
 
 // Approximate results agree to this many bits.
 __device__ long coarse(double x) { return lrint(x * 64); }

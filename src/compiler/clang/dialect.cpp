@@ -443,6 +443,14 @@ private:
     }
 
     void preserve_state() {
+        // Every compile would read all of these back, which took longer than the rest of a small
+        // one. The search for deferred errors finds the others from their callers. LLVM's code
+        // names some C functions without a declaration, so those must be read.
+        sema->DeclsToCheckForDeferredDiags.remove_if([this](const Decl *declaration) {
+            const auto *function = dyn_cast<FunctionDecl>(declaration);
+            return function && !function->isExternC() && !function->hasAttr<CUDAGlobalAttr>() &&
+                   !sema->Context.DeclMustBeEmitted(function);
+        });
         for (const VarDecl *variable : sema->Context.CUDADeviceVarODRUsedByHost)
             if (!variable->isFromASTFile())
                 annotate(const_cast<VarDecl *>(variable), USED_BY_HOST, variable->getLocation());
