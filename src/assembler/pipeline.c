@@ -98,7 +98,7 @@ static void analyse_regions(const Request *request, Kernel *kernel, const Machin
         LIST_EACH (piece, &region->pieces) {
             text_format(dump, "region %td, %u lanes, about %.3g cycles for each thread\n",
                         region - kernel->regions.items, (*piece)->width,
-                        estimate_cycles(*piece, machine));
+                        estimate_cost(*piece, machine).cycles);
             print_lanes(dump, *piece);
         }
     }

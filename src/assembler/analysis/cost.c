@@ -198,7 +198,7 @@ static double cycles_of(const Model *model, const Stretch *stretch) {
                              : cycles;
 }
 
-double estimate_cycles(const Lanes *lanes, const Machine *machine) {
+Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
     const IrFunction *function = lanes->function;
     Arena scratch = {0};
     Model model = {lanes,
@@ -227,6 +227,9 @@ double estimate_cycles(const Lanes *lanes, const Machine *machine) {
         cycles += pow(TURNS_OF_A_LOOP, block->loop->depth) *
                   cycles_of(&model, stretch_of(&model, block->loop));
     }
+    Cost cost = {.cycles = cycles / lanes->width};
+    EACH_BLOCK (block, function)
+        cost.spills |= model.stretches[block->index].pressure > machine->vector_registers;
     arena_free(&scratch);
-    return cycles / lanes->width;
+    return cost;
 }

@@ -5,7 +5,11 @@
 #include "assembler/analysis/lanes.h"
 #include "assembler/machine.h"
 
-// For each thread, at the width of `lanes`.
-double estimate_cycles(const Lanes *lanes, const Machine *machine);
+typedef struct Cost {
+    double cycles; // for each thread
+    bool spills;
+} Cost;
+
+Cost estimate_cost(const Lanes *lanes, const Machine *machine);
 
 #endif

@@ -57,7 +57,7 @@ Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wante
     double best_cycles = 0;
     for (unsigned width = least; width <= most; width *= 2) {
         Lanes *lanes = width == WARP_SIZE ? warp : analyse_lanes(function, width);
-        double cycles = estimate_cycles(lanes, machine);
+        double cycles = estimate_cost(lanes, machine).cycles;
         // The lanes beyond the block's last thread run too.
         uint32_t threads = function->thread_count;
         if (threads) cycles *= (double)((threads + width - 1) / width * width) / threads;

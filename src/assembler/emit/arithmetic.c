@@ -5,6 +5,12 @@ static LLVMTypeRef float_type(Emitter *e, unsigned bits, Code model) {
     return LLVMTypeOf(as_float(e, LLVMConstNull(type_like(integer_type(e, bits), model))));
 }
 
+static Code float_constant(Emitter *e, Code model, double number) {
+    LLVMTypeRef type = LLVMTypeOf(model);
+    if (!is_vector(model)) return LLVMConstReal(type, number);
+    return splat(e, LLVMConstReal(LLVMGetElementType(type), number), LLVMGetVectorSize(type));
+}
+
 static Code high_product(Emitter *e, Code x, Code y, bool is_signed) {
     unsigned bits = element_bits(x);
     Code product =
@@ -13,13 +19,21 @@ static Code high_product(Emitter *e, Code x, Code y, bool is_signed) {
 }
 
 // Vector units have no integer division, but binary64 holds such quotients closely enough that
-// truncation gives the exact one.
-static Code quotient_by_doubles(Emitter *e, Code x, Code y, bool is_signed) {
-    LLVMTypeRef doubles = float_type(e, 64, x);
+// truncation gives the exact one. A common divisor becomes a factor, made a little too large so
+// that a whole quotient is never missed.
+static Code quotient_by_doubles(Emitter *e, const IrValue *value, Code x, Code y, bool is_signed) {
+    bool fits_signed = is_signed || ir_is_natural(value->operands[0]);
     LLVMOpcode widen = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    Code quotient = binary(e, LLVMFDiv, LLVMBuildCast(e->b, widen, x, doubles, ""),
-                           LLVMBuildCast(e->b, widen, y, doubles, ""));
-    return LLVMBuildCast(e->b, is_signed ? LLVMFPToSI : LLVMFPToUI, quotient, LLVMTypeOf(x), "");
+    Code quotient =
+        LLVMBuildCast(e->b, fits_signed ? LLVMSIToFP : LLVMUIToFP, x, float_type(e, 64, x), "");
+    Code divisor = LLVMBuildCast(e->b, widen, y, float_type(e, 64, y), "");
+    if (is_vector(y)) {
+        quotient = binary(e, LLVMFDiv, quotient, divisor);
+    } else {
+        Code factor = binary(e, LLVMFDiv, float_constant(e, divisor, 1 + 0x1p-50), divisor);
+        quotient = binary(e, LLVMFMul, quotient, splat(e, factor, e->width));
+    }
+    return LLVMBuildCast(e->b, fits_signed ? LLVMFPToSI : LLVMFPToUI, quotient, LLVMTypeOf(x), "");
 }
 
 static Code divide(Emitter *e, const IrValue *value, Code x, Code y) {
@@ -31,14 +45,15 @@ static Code divide(Emitter *e, const IrValue *value, Code x, Code y) {
         return binary(e, remainder ? is_signed ? LLVMSRem : LLVMURem : division, x, y);
 
     // The two divisors that could trap are replaced by 1.
-    Code by_zero = compare_with(e, LLVMIntEQ, y, 0), traps = by_zero;
-    if (is_signed) {
-        Code lowest = compare_with(e, LLVMIntEQ, x, (uint64_t)1 << (value->type - 1));
-        traps = binary(e, LLVMOr, traps, both(e, lowest, compare_with(e, LLVMIntEQ, y, -1)));
-    }
-    y = LLVMBuildFreeze(e->b, choose(e, traps, constant_like(y, 1), y), "");
-    Code result = is_vector(x) && value->type <= IR_I32 ? quotient_by_doubles(e, x, y, is_signed)
-                                                        : binary(e, division, x, y);
+    bool by_doubles = is_vector(x) && value->type <= IR_I32;
+    Code given = by_doubles && is_uniform(e->lanes, divisor) ? scalar_of(e, divisor, 0) : y;
+    given = LLVMBuildFreeze(e->b, given, "");
+    Code by_zero = compare_with(e, LLVMIntEQ, given, 0);
+    Code negates = is_signed ? compare_with(e, LLVMIntEQ, given, -1) : by_zero;
+    Code safe = choose(e, binary(e, LLVMOr, by_zero, negates), constant_like(given, 1), given);
+    Code result = by_doubles ? quotient_by_doubles(e, value, x, safe, is_signed)
+                             : binary(e, division, x, safe);
+    if (is_signed) result = choose(e, negates, LLVMBuildNeg(e->b, result, ""), result);
     if (remainder) result = binary(e, LLVMSub, x, binary(e, LLVMMul, result, y));
     return choose(e, by_zero, constant_like(x, -1), result);
 }
@@ -89,12 +104,6 @@ static Code is_nan(Emitter *e, Code x) { return LLVMBuildFCmp(e->b, LLVMRealUNO,
 
 Code canonical_nan(Emitter *e, Code bits) {
     return choose(e, is_nan(e, as_float(e, bits)), constant_like(bits, INT32_MAX), bits);
-}
-
-static Code float_constant(Emitter *e, Code model, double number) {
-    LLVMTypeRef type = LLVMTypeOf(model);
-    if (!is_vector(model)) return LLVMConstReal(type, number);
-    return splat(e, LLVMConstReal(LLVMGetElementType(type), number), LLVMGetVectorSize(type));
 }
 
 // LLVM's saturating conversion is taken apart into scalars, so this builds one that is not.

@@ -1,5 +1,5 @@
 // The GPU's arithmetic makes one NaN, and the CPU's makes others. Folding drops FCANONICAL between
-// two operations; this pass drops it across phis and selects ("merges"), in two cases:
+// two operations; this pass drops it across phis, selects and shuffles ("merges"):
 // - a merge whose result is only ever read as a float needs no canonical inputs;
 // - a merge of only canonical inputs can take raw ones and be made canonical itself, and that
 //   operation then survives only if some user reads the bits.
@@ -7,10 +7,14 @@
 #include "assembler/passes/passes.h"
 
 static bool is_merge(const IrValue *value) {
-    return value->type == IR_I32 && (value->op == IR_PHI || value->op == IR_SELECT);
+    return value->type == IR_I32 &&
+           (value->op == IR_PHI || value->op == IR_SELECT || value->op == IR_SHUFFLE);
 }
 
-static unsigned first_input(const IrValue *merge) { return merge->op == IR_SELECT; }
+// Whether the operand's bits are passed on.
+static bool is_input(const IrValue *user, unsigned index) {
+    return is_merge(user) && (user->op == IR_PHI || (user->op == IR_SELECT) == (index > 0));
+}
 
 static bool is_nan(const IrValue *constant) {
     return (constant->immediate & INT32_MAX) > 0x7f800000;
@@ -19,8 +23,8 @@ static bool is_nan(const IrValue *constant) {
 static void mark_bits_seen(bool *seen, const IrValue *value) {
     if (!is_merge(value) || seen[value->id]) return;
     seen[value->id] = true;
-    for (unsigned i = first_input(value); i < value->operand_count; i++)
-        mark_bits_seen(seen, value->operands[i]);
+    for (unsigned i = 0; i < value->operand_count; i++)
+        if (is_input(value, i)) mark_bits_seen(seen, value->operands[i]);
 }
 
 static void mark_users(bool *marks, const IrValueList *users, const IrValue *value) {
@@ -32,8 +36,8 @@ static void mark_users(bool *marks, const IrValueList *users, const IrValue *val
 }
 
 static void strip_inputs(IrValue *merge) {
-    for (unsigned i = first_input(merge); i < merge->operand_count; i++)
-        if (merge->operands[i]->op == IR_FCANONICAL)
+    for (unsigned i = 0; i < merge->operand_count; i++)
+        if (is_input(merge, i) && merge->operands[i]->op == IR_FCANONICAL)
             merge->operands[i] = merge->operands[i]->operands[0];
 }
 
@@ -50,8 +54,8 @@ void defer_canonical_nans(IrFunction *function) {
             bool reads_float = ir_has(value->op, READS_FLOAT) && value->op != IR_FCONVERT;
             for (unsigned i = 0; i < value->operand_count; i++) {
                 const IrValue *operand = value->operands[i];
-                if (!is_merge(value) && !reads_float) mark_bits_seen(bits_seen, operand);
-                if (!is_merge(value) || i < first_input(value) || is_merge(operand)) continue;
+                if (!is_input(value, i) && !reads_float) mark_bits_seen(bits_seen, operand);
+                if (!is_input(value, i) || is_merge(operand)) continue;
                 if (operand->op == IR_CONSTANT && !is_nan(operand)) continue;
                 bool *marks = operand->op == IR_FCANONICAL ? takes_canonical : takes_other;
                 if (marks[value->id]) continue;

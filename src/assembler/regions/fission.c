@@ -11,7 +11,8 @@
 #include "assembler/regions/regions.h"
 
 enum { MAX_PIECES = 16 };
-static const double WORTH_SPLITTING = 0.9;
+// Spills through a whole tile take longer than the model thinks.
+static const double ALLOWANCE = 1.15;
 
 // Whether its loads may all run before any of its other effects.
 static bool loads_come_first(const IrFunction *function) {
@@ -80,7 +81,9 @@ void split_wide_region(Region *region, const Machine *machine, unsigned wanted_w
 
     PieceList pieces = {0};
     Table overwritten = {0};
-    double budget = WORTH_SPLITTING * estimate_cycles(whole, machine);
+    Cost cost = estimate_cost(whole, machine);
+    if (!cost.spills) return;
+    double budget = ALLOWANCE * cost.cycles;
     for (size_t first = 0; first < saves.count; first += group) {
         bool is_last = first + group >= saves.count;
         IrValueList own = {.items = saves.items + first,
@@ -88,7 +91,7 @@ void split_wide_region(Region *region, const Machine *machine, unsigned wanted_w
         IrFunction *piece = make_piece(function, own, is_last);
         if (reads_stale_slot(piece, &overwritten)) return;
         Lanes *lanes = choose_width(piece, machine, wanted_width);
-        budget -= estimate_cycles(lanes, machine);
+        budget -= estimate_cost(lanes, machine).cycles;
         if (budget < 0) return;
         LIST_PUSH(function->arena, &pieces, lanes);
     }
