@@ -116,6 +116,8 @@ static int64_t likely_slope(Guess *guess, const IrValue *value) {
     case IR_SMAX: return x ? x : y;
     case IR_MUL: guess->failed |= !constant || constant > UINT16_MAX; return x * (uint16_t)constant;
     case IR_SHL: guess->failed |= !constant || constant > 16; return x * (1 << constant % 32);
+    case IR_XOR:
+    case IR_OR: guess->failed |= x && y; return x + y;
     case IR_AND: guess->failed |= x && y; return constant && !(constant & 1) ? 0 : x + y;
     case IR_UREM:
     case IR_SREM: guess->failed |= y || (constant && constant < WARP_SIZE); return x;

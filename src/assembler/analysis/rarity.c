@@ -17,6 +17,14 @@ static double number_of(const IrValue *constant) {
 static bool is_seldom(const IrValue *condition, bool outcome) {
     if (condition->op == IR_XOR && ir_is_constant(condition->operands[1], true))
         return is_seldom(condition->operands[0], !outcome);
+    // A test of a float's exponent, made on its bits.
+    for (unsigned side = 0; (condition->op == IR_ULT || condition->op == IR_ULE) && side < 2;
+         side++) {
+        const IrValue *bound = condition->operands[side];
+        if (bound->op == IR_CONSTANT && bound->type >= IR_I32 &&
+            bound->immediate >> (bound->type - 2))
+            return outcome == (side == 0);
+    }
     if (condition->op != IR_FCOMPARE) return false;
     unsigned relations = (outcome ? condition->immediate : ~condition->immediate) &
                          (IR_LESS | IR_EQUAL | IR_GREATER);

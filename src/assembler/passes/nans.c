@@ -20,11 +20,21 @@ static bool is_nan(const IrValue *constant) {
     return (constant->immediate & INT32_MAX) > 0x7f800000;
 }
 
+// A NaN stays a NaN whatever happens to its sign.
+static bool changes_only_sign(const IrValue *user, unsigned index) {
+    return user->type == IR_I32 && (user->op == IR_XOR || user->op == IR_OR) &&
+           !(user->operands[!index]->possible & INT32_MAX);
+}
+
+static bool passes_on(const IrValue *user, unsigned index) {
+    return is_input(user, index) || changes_only_sign(user, index);
+}
+
 static void mark_bits_seen(bool *seen, const IrValue *value) {
-    if (!is_merge(value) || seen[value->id]) return;
+    if (seen[value->id]) return;
     seen[value->id] = true;
     for (unsigned i = 0; i < value->operand_count; i++)
-        if (is_input(value, i)) mark_bits_seen(seen, value->operands[i]);
+        if (passes_on(value, i)) mark_bits_seen(seen, value->operands[i]);
 }
 
 static void mark_users(bool *marks, const IrValueList *users, const IrValue *value) {
@@ -37,7 +47,7 @@ static void mark_users(bool *marks, const IrValueList *users, const IrValue *val
 
 static void strip_inputs(IrValue *merge) {
     for (unsigned i = 0; i < merge->operand_count; i++)
-        if (is_input(merge, i) && merge->operands[i]->op == IR_FCANONICAL)
+        if (passes_on(merge, i) && merge->operands[i]->op == IR_FCANONICAL)
             merge->operands[i] = merge->operands[i]->operands[0];
 }
 
@@ -47,14 +57,15 @@ void defer_canonical_nans(IrFunction *function) {
     bool *bits_seen = NEW_ARRAY(arena, bool, function->value_count);
     bool *takes_canonical = NEW_ARRAY(arena, bool, function->value_count);
     bool *takes_other = NEW_ARRAY(arena, bool, function->value_count);
-    IrValueList merges = {0};
+    IrValueList merges = {0}, sign_changes = {0};
     EACH_BLOCK (block, function) {
         EACH_VALUE (value, block) {
             if (is_merge(value)) LIST_PUSH(arena, &merges, value);
             bool reads_float = ir_has(value->op, READS_FLOAT) && value->op != IR_FCONVERT;
             for (unsigned i = 0; i < value->operand_count; i++) {
                 const IrValue *operand = value->operands[i];
-                if (!is_input(value, i) && !reads_float) mark_bits_seen(bits_seen, operand);
+                if (changes_only_sign(value, i)) LIST_PUSH(arena, &sign_changes, value);
+                if (!passes_on(value, i) && !reads_float) mark_bits_seen(bits_seen, operand);
                 if (!is_input(value, i) || is_merge(operand)) continue;
                 if (operand->op == IR_CONSTANT && !is_nan(operand)) continue;
                 bool *marks = operand->op == IR_FCANONICAL ? takes_canonical : takes_other;
@@ -77,5 +88,7 @@ void defer_canonical_nans(IrFunction *function) {
     }
     LIST_EACH (merge, &merges)
         if (!bits_seen[(*merge)->id] || !takes_other[(*merge)->id]) strip_inputs(*merge);
+    LIST_EACH (change, &sign_changes)
+        if (!bits_seen[(*change)->id]) strip_inputs(*change);
     simplify(function);
 }

@@ -1,8 +1,11 @@
 // A value that is computed late holds its vector registers for less time, and costs nothing on
 // the paths that skip it. Values never sink into a loop, and only FCANONICAL sinks out of one.
+#include "assembler/analysis/rarity.h"
 #include "assembler/ir/edit.h"
 #include "assembler/ir/order.h"
 #include "assembler/passes/passes.h"
+
+enum { MAX_COPIES = 8 };
 
 typedef struct Sinking {
     IrFunction *function;
@@ -83,8 +86,34 @@ static void raise_saves(Sinking *pass, IrBlock *block) {
     }
 }
 
+// Gives each user its own copy, if only rare code needs the value.
+static void copy_into_rare_code(IrFunction *function, const bool *rare, IrValueList users,
+                                IrValue *value) {
+    if (rare[value->block->index] || !ir_has(value->op, PURE) || users.count > MAX_COPIES) return;
+    LIST_EACH (user, &users)
+        if ((*user)->op == IR_PHI || !rare[(*user)->block->index] ||
+            (*user)->block->loop != value->block->loop)
+            return;
+    LIST_EACH (user, &users) {
+        IrValue *copy = ir_new_value(function, value->op, value->type, value->immediate,
+                                     value->operand_count, value->operands);
+        copy->place = value->place;
+        ir_insert((*user)->block, ir_after_phis(function, (*user)->block).before, copy);
+        for (unsigned i = 0; i < (*user)->operand_count; i++)
+            if ((*user)->operands[i] == value) (*user)->operands[i] = copy;
+    }
+    ir_remove(value);
+}
+
 void sink_values(IrFunction *function) {
     normalise_loops(function);
+    const bool *rare = find_rare_blocks(function);
+    const IrValueList *users = ir_find_users(function);
+    uint32_t known_count = function->value_count;
+    EACH_BLOCK (block, function)
+        EACH_VALUE_SAFE (value, block)
+            if (value->id < known_count && users[value->id].count > 1)
+                copy_into_rare_code(function, rare, users[value->id], value);
     Sinking pass = {function, ir_find_users(function),
                     NEW_ARRAY(function->arena, uint32_t, function->value_count)};
     order_slots(&pass);
