@@ -85,6 +85,9 @@ struct NativeBlock {
     uint32_t dynamic_shared_size;
     uint32_t worker, worker_count;
     uint64_t launch_id;
+    // Eight zeroed bytes that the blocks of a cooperative launch share, else NULL. PTX finds the
+    // halves of this address in %envreg1 and %envreg2, and keeps the grid's barrier there.
+    void *grid_workspace;
     // The kernel's parameters, laid out as PTX declares them.
     const void *parameters;
     // Addresses of the module's .global and .const variables, and the handles of its texture and

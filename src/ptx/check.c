@@ -28,6 +28,10 @@ static bool is_selector(PtxOpcode opcode, const char *selector) {
            digits <= 4 && !selector[1 + digits];
 }
 
+static bool is_integer(PtxType type) {
+    return ptx_type_kind(type) == PTX_KIND_SIGNED || ptx_type_kind(type) == PTX_KIND_UNSIGNED;
+}
+
 static void check_register(const Check *check, const PtxOperand *operand, PtxRole role) {
     PtxOpcode opcode = check->instruction->mnemonic->opcode;
     unsigned bits = register_bits(check, operand), wanted = ptx_type_bits(role.type);
@@ -35,6 +39,11 @@ static void check_register(const Check *check, const PtxOperand *operand, PtxRol
         require(check, bits == 1, "a predicate");
     else if (role.type && (role.may_be_wider ? bits < wanted : bits != wanted))
         require(check, false, string_format(check->parser->arena, "a %u-bit register", wanted));
+    PtxType declared = check->parser->body->registers.items[operand->reg];
+    if (is_integer(role.type))
+        require(check, ptx_type_kind(declared) != PTX_KIND_FLOAT, "an integer");
+    if (role.type == PTX_F32 || role.type == PTX_F64)
+        require(check, !is_integer(declared), "a floating-point value");
     require(check, !operand->is_negated || bits == 1 || opcode == PTX_VMAD, "without a sign");
     require(check, !operand->selector || is_selector(opcode, operand->selector),
             "without this suffix");
@@ -50,6 +59,8 @@ static void check_scalar(const Check *check, const PtxOperand *operand, PtxRole 
     } else {
         require(check, operand->kind <= PTX_OPERAND_FUNCTION, "a register or constant");
         require(check, role.type != PTX_B128, "a 128-bit register");
+        if (is_integer(role.type) && is_constant(operand))
+            require(check, operand->kind == PTX_OPERAND_INTEGER, "an integer");
         if (role.type == PTX_F32 || role.type == PTX_F64)
             require(check, is_constant(operand) && operand->kind != PTX_OPERAND_INTEGER,
                     "a floating-point value");

@@ -19,12 +19,12 @@ typedef struct Constant {
 #define OPERATORS(OPERATOR)                                                                        \
     OPERATOR(TIMES, "*", 10)                                                                       \
     OPERATOR(OVER, "/", 10)                                                                        \
-    OPERATOR(MODULO, "%", 10) OPERATOR(PLUS, "+", 9) OPERATOR(MINUS, "-", 9)                       \
-        OPERATOR(LEFT, "<<", 8) OPERATOR(RIGHT, ">>", 8) OPERATOR(LESS, "<", 7)                    \
-            OPERATOR(AT_MOST, "<=", 7) OPERATOR(GREATER, ">", 7) OPERATOR(AT_LEAST, ">=", 7)       \
-                OPERATOR(EQUAL, "==", 6) OPERATOR(UNEQUAL, "!=", 6) OPERATOR(BIT_AND, "&", 5)      \
-                    OPERATOR(BIT_XOR, "^", 4) OPERATOR(BIT_OR, "|", 3) OPERATOR(BOTH, "&&", 2)     \
-                        OPERATOR(EITHER, "||", 1)
+    OPERATOR(MODULO, "%", 10)                                                                      \
+    OPERATOR(PLUS, "+", 9) OPERATOR(MINUS, "-", 9) OPERATOR(LEFT, "<<", 8)                         \
+        OPERATOR(RIGHT, ">>", 8) OPERATOR(LESS, "<", 7) OPERATOR(AT_MOST, "<=", 7)                 \
+            OPERATOR(GREATER, ">", 7) OPERATOR(AT_LEAST, ">=", 7) OPERATOR(EQUAL, "==", 6)         \
+                OPERATOR(UNEQUAL, "!=", 6) OPERATOR(BIT_AND, "&", 5) OPERATOR(BIT_XOR, "^", 4)     \
+                    OPERATOR(BIT_OR, "|", 3) OPERATOR(BOTH, "&&", 2) OPERATOR(EITHER, "||", 1)
 
 #define AS_NAME(NAME, mark, precedence) NAME,
 typedef enum Operator { OPERATORS(AS_NAME) NO_OPERATOR } Operator;

@@ -73,8 +73,7 @@ static void lays_out_initialisers(void **state) {
 
 #define IN_KERNEL(code)                                                                            \
     HEADER                                                                                         \
-        ".func f(.param .b32 a); .entry k() { .reg .b32 r<2>; .reg .b64 d; .reg .pred p;\n" code   \
-        "}"
+    ".func f(.param .b32 a); .entry k() { .reg .b32 r<2>; .reg .b64 d; .reg .pred p;\n" code "}"
 
 static void names_each_fault_and_its_line(void **state) {
     static const char *const cases[][2] = {
@@ -97,6 +96,8 @@ static void names_each_fault_and_its_line(void **state) {
         {IN_KERNEL("add.u32 r0, r1, r2;"), "5: 'r2' is not declared"},
         {IN_KERNEL("add.u32 r0, r1, d;"), "5: operand 3 of 'add.u32' must be a 32-bit register"},
         {IN_KERNEL("add.u32 1, r1, r1;"), "5: operand 1 of 'add.u32' must be a register"},
+        {IN_KERNEL(".reg .f32 x; mov.u32 r0, x;"), "5: operand 2 of 'mov.u32' must be an integer"},
+        {IN_KERNEL("mov.f32 r0, 1;"), "5: operand 2 of 'mov.f32' must be a floating-point value"},
         {IN_KERNEL("ld.u32 r0, d;"), "5: operand 2 of 'ld.u32' must be an address in brackets"},
         {IN_KERNEL("ld.v2.u32 r0, [d];"), "5: operand 1 of 'ld.v2.u32' must be as long as"},
         {IN_KERNEL("mov.u32 r0, 12ab;"), "5: '12ab' is not a number"},

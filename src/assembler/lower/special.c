@@ -43,6 +43,8 @@ static IrValue *nanoseconds(IrBuilder *b) {
 
 IrValue *read_special(Lowering *l, PtxSpecial special, unsigned component) {
     IrBuilder *b = &l->builder;
+    if (special == PTX_SPECIAL_ENVREG && (component == 1 || component == 2))
+        return part_of(b, LAUNCH_FIELD(b, grid_workspace), IR_I32, 2 - component);
     if (component >= 3) return word(b, 0);
     switch (special) {
     case PTX_SPECIAL_TID: return thread_coordinate(l, component);

@@ -15,12 +15,20 @@ typedef struct Grid {
     Chain parked;       // blocks, the longest parked first
     size_t stall_count; // since a block last finished or new ones were admitted
     size_t admissions;  // new blocks that may begin though some are parked
+    uint64_t workspace; // see NativeBlock
 } Grid;
+
+static Block *prepare(Task *task, Worker *worker) {
+    Block *block = block_prepare(worker, task);
+    if (((const Launch *)task->work)->is_cooperative)
+        block->native.grid_workspace = &((Grid *)task->state)->workspace;
+    return block;
+}
 
 static void run_whole_blocks(Task *task, Worker *worker) {
     const Launch *launch = (const Launch *)task->work;
     void (*run)(NativeBlock *) = launch->native->run;
-    Block *block = block_prepare(worker, task);
+    Block *block = prepare(task, worker);
     uint32_t *index = block->native.block_index;
     const uint32_t *size = block->native.grid_size;
     for (uint64_t next, end;
@@ -70,7 +78,7 @@ static Block *take_parked(Task *task, Worker *worker) {
 static Block *begin_block(Task *task, Worker *worker) {
     uint64_t index, end;
     if (!task_claim(task, 1, &index, &end)) return NULL;
-    Block *block = block_prepare(worker, task);
+    Block *block = prepare(task, worker);
     block_set_index(block, index);
     schedule_begin(block->schedule, ((const Launch *)task->work)->native, &block->native);
     return block;
