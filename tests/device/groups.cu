@@ -108,6 +108,15 @@ RECORDING(copies) {
     RECORD(cell), block.sync();
     __pipeline_memcpy_async(&cell, own + (threadIdx.x ^ 5), 4, threadIdx.x % 2 * 4);
     __pipeline_commit(), __pipeline_wait_prior(0), RECORD(cell);
+
+    __shared__ __mbarrier_t barrier;
+    if (threadIdx.x == 0) __mbarrier_init(&barrier, block_size);
+    block.sync();
+    __pipeline_memcpy_async(&cell, own + (threadIdx.x ^ 9), 4), __pipeline_arrive_on(&barrier);
+    __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+    while (!__mbarrier_test_wait(&barrier, token)) {
+    }
+    RECORD(shared[block_size - 1 - threadIdx.x]), RECORD(__mbarrier_test_wait_parity(&barrier, 0));
 }
 
 int main(int argc, char **argv) {

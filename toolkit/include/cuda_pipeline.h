@@ -2,6 +2,7 @@
 #ifndef _CUDA_PIPELINE_H_
 #define _CUDA_PIPELINE_H_
 
+#include <cuda_awbarrier.h>
 #include <cuda_pipeline_primitives.h>
 
 #ifdef __CUDACC__
@@ -26,6 +27,9 @@ public:
         __pipeline_wait_prior(Pending);
     }
     __HEDDLE_DEVICE_MEMBER void commit_and_wait() { wait(commit()); }
+    __HEDDLE_DEVICE_MEMBER void arrive_on(awbarrier &barrier) {
+        __pipeline_arrive_on(&barrier.__state);
+    }
 
 private:
     size_t batches = 0;

@@ -20,6 +20,8 @@
 #include <heddle/texture.h>
 #include <heddle/warp.h>
 
+#include <heddle/legacy.h>
+
 // Last, because the C++ library's using-declarations see only the overloads that precede them.
 #include <heddle/libc.h>
 

@@ -20,6 +20,11 @@ __HEDDLE_DEVICE unsigned __nvvm_get_smem_pointer(void *address) {
     return unsigned(__cvta_generic_to_shared(address));
 }
 
+// A hint about caching, which CCCL's annotated_ptr gives. The plain address means the same.
+__HEDDLE_DEVICE void *__nv_associate_access_property(const void *address, unsigned long long) {
+    return const_cast<void *>(address);
+}
+
 namespace __heddle {
 
 // The bits that one instruction moves. Only a type that is aligned to its size has a carrier.
