@@ -65,7 +65,9 @@ class Kernel:
     body: list = field(default_factory=list)
 
     def source(self, name):
-        lines = [f"__global__ void {name}(PARAMETERS) {{"]
+        # A GPU has too few registers for a large block, unless the compiler knows of it.
+        bounds = "__launch_bounds__(1024) " * (math.prod(self.block) > 256)
+        lines = [f"__global__ void {bounds}{name}(PARAMETERS) {{"]
         lines += ["    " + line for line in self.prologue]
         return "\n".join([*lines, *render(self.body, "    "), "    FINISH();", "}"])
 

@@ -9,6 +9,7 @@
 
 #define __global__
 #define __device__
+#define __launch_bounds__(threads)
 #define __noinline__
 #define __shared__ static
 

@@ -1,0 +1,1 @@
+heddle_test(examples ${CMAKE_CURRENT_SOURCE_DIR}/examples.py)
