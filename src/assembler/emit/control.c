@@ -40,12 +40,14 @@ static unsigned part_count(const Emitter *e, const IrValue *value) {
 }
 
 static LLVMTypeRef part_type(Emitter *e, const IrValue *value) {
+    if (is_kept_as_bits(e, value)) return integer_type(e, e->width);
     LLVMTypeRef type = integer_type(e, value->type);
     return is_varying(e->lanes, value) ? LLVMVectorType(type, e->width) : type;
 }
 
 // `input` in the form of one part of `value`.
 static Code input_for(Emitter *e, const IrValue *value, unsigned part, const IrValue *input) {
+    if (is_kept_as_bits(e, value)) return bits_of(e, input);
     if (is_varying(e->lanes, value)) return vector_of(e, input);
     return scalar_of(e, input, part * shape_of(e->lanes, value)->segment);
 }

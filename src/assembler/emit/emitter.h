@@ -95,6 +95,10 @@ void branch_likely(Emitter *e, Code condition, LLVMBasicBlockRef likely,
                    LLVMBasicBlockRef unlikely);
 
 // value.c: values and masks in the form that an operation needs.
+// A predicate that comes through a phi is kept like a mask, and not as a vector.
+static inline bool is_kept_as_bits(const Emitter *e, const IrValue *value) {
+    return value->op == IR_PHI && value->type == IR_I1 && is_varying(e->lanes, value);
+}
 Code scalar_of(Emitter *e, const IrValue *value, unsigned lane);
 Code vector_of(Emitter *e, const IrValue *value);
 // The lanes where a predicate is true, whether they are on or not.

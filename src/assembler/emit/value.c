@@ -28,7 +28,7 @@ static Code leaf_code(Emitter *e, const IrValue *leaf) {
 
 Code scalar_of(Emitter *e, const IrValue *value, unsigned lane) {
     const Shape *shape = shape_of(e->lanes, value);
-    if (is_varying(e->lanes, value)) return extract(e, e->values[value->id].parts[0], lane);
+    if (is_varying(e->lanes, value)) return extract(e, vector_of(e, value), lane);
     if (is_fixed(e->lanes, value))
         return constant_of(integer_type(e, value->type), shape->pattern[lane]);
     Code first =
@@ -39,6 +39,7 @@ Code scalar_of(Emitter *e, const IrValue *value, unsigned lane) {
 
 Code vector_of(Emitter *e, const IrValue *value) {
     const Shape *shape = shape_of(e->lanes, value);
+    if (is_kept_as_bits(e, value)) return mask_vector(e, e->values[value->id].parts[0], 32);
     if (is_varying(e->lanes, value)) return e->values[value->id].parts[0];
     if (is_fixed(e->lanes, value)) return constant_vector(e, value->type, shape->pattern, e->width);
     Code segments[MAX_SEGMENTS];
@@ -103,8 +104,8 @@ static bool is_scalar_logic(const Emitter *e, const IrValue *predicate, unsigned
     if (predicate->op < IR_AND || predicate->op > IR_XOR || depth == MAX_LOGIC_DEPTH) return false;
     for (unsigned i = 0; i < 2; i++) {
         const IrValue *operand = predicate->operands[i];
-        if (!is_varying(e->lanes, operand) || counter_side(e, operand) >= 0 ||
-            is_scalar_logic(e, operand, depth + 1))
+        if (!is_varying(e->lanes, operand) || is_kept_as_bits(e, operand) ||
+            counter_side(e, operand) >= 0 || is_scalar_logic(e, operand, depth + 1))
             return true;
     }
     return false;
@@ -113,6 +114,7 @@ static bool is_scalar_logic(const Emitter *e, const IrValue *predicate, unsigned
 Code bits_of(Emitter *e, const IrValue *predicate) {
     LLVMTypeRef type = integer_type(e, e->width);
     unsigned length = shape_of(e->lanes, predicate)->segment;
+    if (is_kept_as_bits(e, predicate)) return e->values[predicate->id].parts[0];
     if (is_fixed(e->lanes, predicate)) {
         uint64_t bits = 0;
         for (unsigned lane = 0; lane < e->width; lane++)
@@ -141,11 +143,11 @@ Code bits_of(Emitter *e, const IrValue *predicate) {
 
 Code mask_vector(Emitter *e, Code mask, unsigned bits) {
     unsigned width = element_bits(mask);
-    if (e->machine->has_masks || bits < 32 || LLVMIsConstant(mask))
+    if (e->machine->has_masks || LLVMIsConstant(mask))
         return LLVMBuildBitCast(e->b, mask, LLVMVectorType(integer_type(e, 1), width), "");
     // Testing the bits in elements of the right size spares LLVM from widening bytes.
     unsigned length = width < bits ? width : bits;
-    Code pieces[MAX_LANES / 32];
+    Code pieces[MAX_LANES / 8];
     uint64_t lane_bits[MAX_LANES];
     for (unsigned lane = 0; lane < width; lane++) {
         lane_bits[lane] = (uint64_t)1 << lane % length;
@@ -164,7 +166,9 @@ Code run_predicates(Emitter *e, unsigned first, unsigned count, unsigned bits) {
 }
 
 Code blend(Emitter *e, Code mask, Code if_on, Code if_off) {
-    return choose(e, mask_vector(e, mask, element_bits(if_on)), if_on, if_off);
+    if (is_vector(if_on))
+        return choose(e, mask_vector(e, mask, element_bits(if_on)), if_on, if_off);
+    return binary(e, LLVMXor, if_off, binary(e, LLVMAnd, binary(e, LLVMXor, if_on, if_off), mask));
 }
 
 Code test_full(Emitter *e) {
