@@ -6,16 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-// A source on a Windows drive is executable too, so the name decides first.
-static bool is_built_program(const char *path) {
-    const char *suffix = strrchr(path, '.');
-    bool is_source = suffix && !strchr(suffix, '/') &&
-                     word_starts_with_any(suffix, ".c .C .o .a .so") &&
-                     !string_equals(suffix, ".out");
-    return !is_source && access(path, X_OK) == 0;
-}
 
 bool prepare_program(const Invocation *invocation, const StringList *flags, StringList *command,
                      Error *error) {
@@ -26,7 +16,7 @@ bool prepare_program(const Invocation *invocation, const StringList *flags, Stri
     while (next < words->count && !string_equals(words->items[next++], "--"))
         words_add(arena, &build, words->items[next - 1]);
     const char *program;
-    if (build.count == 1 && is_built_program(build.items[0])) {
+    if (build.count == 1 && compiler_is_program(build.items[0])) {
         program = strchr(build.items[0], '/') ? build.items[0]
                                               : string_format(arena, "./%s", build.items[0]);
     } else {

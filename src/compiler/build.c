@@ -48,6 +48,11 @@ const char *build_output(const Build *build, const char *source) {
     return folder ? string_format(build->arena, "%s/%s", folder, name) : name;
 }
 
+bool path_is_object(const char *path) {
+    return string_ends_with(path, ".o") || string_ends_with(path, ".obj") ||
+           string_ends_with(path, ".a") || string_ends_with(path, ".so");
+}
+
 Language build_language(const Build *build, const char *input) {
     static const struct {
         const char *name;
@@ -59,10 +64,9 @@ Language build_language(const Build *build, const char *input) {
         {"ptx", LANGUAGE_PTX},
     };
     const char *dot = strrchr(path_name(input), '.');
-    bool is_binary = string_ends_with(input, ".o") || string_ends_with(input, ".obj") ||
-                     string_ends_with(input, ".a") || string_ends_with(input, ".so");
+    if (path_is_object(input)) return LANGUAGE_BINARY;
     const char *name = option_value(&build->options, OPTION_LANGUAGE, dot ? dot + 1 : "");
-    for (size_t i = 0; i < COUNT_OF(suffixes) && !is_binary; i++)
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (string_equals(name, suffixes[i].name)) return suffixes[i].language;
     return LANGUAGE_BINARY;
 }

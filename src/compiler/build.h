@@ -53,6 +53,8 @@ bool build_settle(Build *build, Error *error);
 Language build_language(const Build *build, const char *input);
 // The output for one source, or for all if `source` is NULL. "-" is standard output.
 const char *build_output(const Build *build, const char *source);
+// By its suffix; libraries count too.
+bool path_is_object(const char *path);
 // `path` with another suffix and no folder.
 const char *path_with_suffix(Arena *arena, const char *path, const char *suffix);
 

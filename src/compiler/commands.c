@@ -200,6 +200,17 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
     words_add(arena, words, source);
 }
 
+void command_add_plain_clang(const Build *build, StringList *words, Language language,
+                             const char *source) {
+    words_add(build->arena, words, "--", LLVM_BIN_DIR "/clang", "-x",
+              language == LANGUAGE_C ? "c" : "c++", "-S");
+    words_append(build->arena, words, &build->host_headers);
+    add_common(build, words, language);
+    add_host_code_options(build, words);
+    add_host_options_for_clang(build, words, SIDE_HOST);
+    words_add(build->arena, words, source);
+}
+
 StringList command_for_host_compiler(const Build *build, Language language) {
     StringList words = {0};
     words_add(build->arena, &words, build->host_compiler, "-x",

@@ -12,6 +12,9 @@ StringList command_for_pass(const Build *build, const char *mode, Side side, con
 void command_add_clang(const Build *build, StringList *words, Side side, const char *source,
                        const char *unit_id);
 
+void command_add_plain_clang(const Build *build, StringList *words, Language language,
+                             const char *source);
+
 // For a C, C++ or assembly source; the caller adds the goal, the output and the source.
 StringList command_for_host_compiler(const Build *build, Language language);
 

@@ -112,8 +112,7 @@ static bool make(Build *build, Trace *trace, Error *error) {
     return is_made;
 }
 
-static bool run_output(const Build *build, Error *error) {
-    const char *program = build_output(build, NULL);
+static bool run_program(const Build *build, const char *program, Error *error) {
     StringList words = {0};
     words_add(build->arena, &words,
               strchr(program, '/') ? program : string_format(build->arena, "./%s", program));
@@ -122,16 +121,27 @@ static bool run_output(const Build *build, Error *error) {
                            &(Command){.arguments = words_terminated(build->arena, &words)}, error);
 }
 
+// On a Windows drive every file is executable, so the name decides first.
+bool compiler_is_program(const char *path) {
+    const Build plain = {0};
+    return build_language(&plain, path) == LANGUAGE_BINARY && !path_is_object(path) &&
+           access(path, X_OK) == 0;
+}
+
 int compiler_main(Arena *arena, const char *toolkit, const StringList *arguments) {
     Build build = {arena, .toolkit = toolkit};
     const Options *options = &build.options;
     Error error;
     bool is_done = options_parse(arena, arguments, &build.options, &error);
     if (is_done && answer_question(arena, options)) return EXIT_SUCCESS;
+    // Meson runs its test program in this way.
+    if (is_done && option_given(options, OPTION_RUN) && options->inputs.count == 1 &&
+        compiler_is_program(options->inputs.items[0]))
+        is_done = run_program(&build, options->inputs.items[0], &error);
     is_done = is_done && make(&build, NULL, &error);
     if (is_done && build.goal == GOAL_PROGRAM && option_given(options, OPTION_RUN) &&
         !option_given(options, OPTION_DRY_RUN) && !option_given(options, OPTION_CLEAN))
-        is_done = run_output(&build, &error);
+        is_done = run_program(&build, build_output(&build, NULL), &error);
     if (!is_done && *error.message) fprintf(stderr, "heddle: error: %s\n", error.message);
     return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

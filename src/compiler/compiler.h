@@ -7,6 +7,9 @@
 // Returns the exit status.
 int compiler_main(Arena *arena, const char *toolkit, const StringList *arguments);
 
+// Whether the file is a built program, and so no input for the compiler.
+bool compiler_is_program(const char *path);
+
 // Builds a program in the cache, unless nothing that it was built from has changed since. Returns
 // its path, or NULL; `error` is then empty if the compiler has said why.
 const char *compiler_cached_program(Arena *arena, const char *toolkit, const StringList *arguments,

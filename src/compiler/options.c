@@ -110,6 +110,12 @@ static StringList split_words(Arena *arena, OptionId id, const char *list) {
     return words;
 }
 
+// nvcc hands paths to a shell, so some build systems quote them once more.
+static const char *unquote(Arena *arena, const char *path) {
+    bool is_quoted = *path == '"' && string_ends_with(path + 1, "\"");
+    return is_quoted ? string_slice(arena, path + 1, strlen(path) - 2) : path;
+}
+
 static bool parse_words(Parser *parser, const StringList *words);
 
 static bool parse_file(Parser *parser, const char *path) {
@@ -137,6 +143,7 @@ static bool store(Parser *parser, const OptionName *name, const char *value) {
     else
         words_add(arena, &values, value);
     LIST_EACH (each, &values) {
+        if (word_starts_with_any(info->value, "FILE FOLDER PATH")) *each = unquote(arena, *each);
         if (info->form != FORM_FLAG && !is_choice(info->value, *each))
             return error_set(parser->error, "'%s' is not a value for -%s, which takes %s", *each,
                              name->short_name,
@@ -182,6 +189,7 @@ static bool parse_words(Parser *parser, const StringList *words) {
             continue;
         }
         if (*word != '-' || !word[1]) {
+            word = unquote(parser->arena, word);
             if (!*word) continue;
             words_add(parser->arena, &options->inputs, word);
             words_add(parser->arena, &options->link_order, word);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "compiler/commands.h"
+#include "compiler/shared/mend.h"
 #include "compiler/words.h"
 
 #include <stdlib.h>
@@ -20,6 +21,8 @@ typedef struct Planner {
 typedef struct Source {
     const char *path, *name, *unit_id;
     Language language;
+    // Empty for standard input.
+    Bytes contents;
     // Scratch files are this with a suffix.
     const char *stem;
     StringList traces;
@@ -95,12 +98,7 @@ static const char *make_unit_id(const Planner *planner, const Source *source) {
     Digest digest = {0};
     LIST_EACH (word, &planner->build->options.words) digest_add_string(&digest, *word);
     digest_add_string(&digest, source->name);
-    Error unused;
-    size_t size;
-    const char *bytes = source->path == source->name
-                            ? file_read(planner->arena, source->path, &size, &unused)
-                            : NULL;
-    if (bytes) digest_add(&digest, bytes, size);
+    digest_add(&digest, source->contents.start, source->contents.size);
     char hex[DIGEST_HEX_SIZE];
     digest_to_hex(digest, hex);
     return string_slice(planner->arena, hex, UNIT_ID_LENGTH);
@@ -109,7 +107,7 @@ static const char *make_unit_id(const Planner *planner, const Source *source) {
 static void add_pass(Planner *planner, Source *source, const char *mode, Side side,
                      const StringList *outputs) {
     StringList words = command_for_pass(planner->build, mode, side, source->path);
-    words_add(planner->arena, &words, "--id", source->unit_id);
+    if (source->unit_id) words_add(planner->arena, &words, "--id", source->unit_id);
     words_append(planner->arena, &words, outputs);
     if (planner->traces_inputs || wants_rule(planner)) {
         const char *trace =
@@ -117,7 +115,10 @@ static void add_pass(Planner *planner, Source *source, const char *mode, Side si
         words_add(planner->arena, &words, "--trace", trace);
         words_add(planner->arena, &source->traces, trace);
     }
-    command_add_clang(planner->build, &words, side, source->path, source->unit_id);
+    if (source->language == LANGUAGE_CUDA)
+        command_add_clang(planner->build, &words, side, source->path, source->unit_id);
+    else
+        command_add_plain_clang(planner->build, &words, source->language, source->path);
     add_command(planner, STAGE_COMPILE, words);
 }
 
@@ -197,13 +198,20 @@ static const char *plan_host_source(Planner *planner, const Source *source) {
 static const char *plan_source(Planner *planner, const char *input) {
     const Build *build = planner->build;
     Arena *arena = planner->arena;
-    Source source = {input, input, .language = build_language(build, input)};
+    Source source = {input, input, .language = build_language(build, input), .contents = {"", 0}};
     // The name keeps the source's, since it shows in an archive and in the linker's messages.
     source.stem = scratch_file(planner, string_format(arena, "%u-%s", ++planner->source_count,
                                                       path_with_suffix(arena, input, "")));
     if (string_equals(input, "-")) {
         source.path = scratch_file(planner, "stdin");
         add_step(planner, STAGE_PREPARE, STEP_COPY, source.path, "-");
+    } else {
+        Error unused; // The compiler will say why.
+        const char *bytes = file_read(arena, input, &source.contents.size, &unused);
+        if (bytes)
+            source.contents.start = bytes;
+        else
+            source.contents.size = 0;
     }
     const char *result;
     if (source.language == LANGUAGE_PTX) {
@@ -215,13 +223,19 @@ static const char *plan_source(Planner *planner, const char *input) {
         source.unit_id = make_unit_id(planner, &source);
         result = build->goal <= GOAL_PREPROCESSED ? plan_preprocessing(planner, &source)
                                                   : plan_cuda(planner, &source);
-        words_append(arena, &planner->plan.traces, &source.traces);
+    } else if (source.language != LANGUAGE_ASSEMBLY && build->goal >= GOAL_OBJECT &&
+               mend_is_needed_for_host(source.contents)) {
+        // The host compiler cannot read it, or perhaps its headers.
+        StringList outputs = {0};
+        words_add(arena, &outputs, "--output", result = file_of(planner, &source, ".o"));
+        add_pass(planner, &source, "plain", SIDE_HOST, &outputs);
     } else {
         result = plan_host_source(planner, &source);
     }
+    words_append(arena, &planner->plan.traces, &source.traces);
     if (!wants_rule(planner)) return result;
     const char *rule = file_of(planner, &source, ".d");
-    if (source.language == LANGUAGE_CUDA) {
+    if (source.traces.count) {
         Step *step = new_step(planner, STAGE_ASSEMBLE, STEP_RULE, rule);
         words_add(arena, &step->inputs, rule_target(planner, &source), source.path);
         words_append(arena, &step->inputs, &source.traces);

@@ -1,6 +1,6 @@
-// LLVM fuses a multiplication and an addition only if both carry the `contract` flag, and writes
-// `.rn` on all that remain, because the target machine here does not allow fusion at large. So the
-// GPU's assembler and ours have no choice left, and give the same bits.
+// LLVM fuses the multiplications and additions that carry the `contract` flag, where it can, and we
+// write `.rn` on all that remain. So the GPU's assembler and ours have no choice left, and give the
+// same bits.
 #include "compiler/clang/device.h"
 
 #include "abi/image.h"
@@ -57,6 +57,34 @@ static void relax_math(Arena *arena, LLVMModuleRef module, const DeviceSettings 
             allow_approximation(*each);
         }
     }
+}
+
+static bool is_unrounded_arithmetic(const char *instruction) {
+    static const char *const types[] = {".f16", ".f32", ".f64", ".bf16"};
+    if (!string_starts_with(instruction, "add.") && !string_starts_with(instruction, "sub.") &&
+        !string_starts_with(instruction, "mul."))
+        return false;
+    const char *modifiers = strchr(instruction, '.');
+    if (string_starts_with(modifiers, ".ftz")) modifiers += strlen(".ftz");
+    if (string_starts_with(modifiers, ".sat")) modifiers += strlen(".sat");
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (string_starts_with(modifiers, types[i])) return true;
+    return false;
+}
+
+static Bytes forbid_fusion(Arena *arena, Bytes ptx) {
+    Text text = {.arena = arena};
+    const char *copied = ptx.start;
+    for (const char *at = ptx.start; (at = strstr(at, "\n\t"));) {
+        at += strlen("\n\t");
+        if (!is_unrounded_arithmetic(at)) continue;
+        at = strchr(at, '.');
+        text_add_bytes(&text, copied, (size_t)(at - copied));
+        text_add(&text, ".rn");
+        copied = at;
+    }
+    text_add(&text, copied);
+    return (Bytes){text.bytes, text.length};
 }
 
 // A template with no operands reaches PTX as it is written, and mend_assembly may have doubled a
@@ -191,7 +219,7 @@ bool device_write_ptx(Arena *arena, LLVMModuleRef module, const DeviceSettings *
         create_machine(arena, module, settings, architecture_needed(arena, module));
     bool is_written = module_emit(arena, module, machine, LLVMAssemblyFile, ptx, error);
     LLVMDisposeTargetMachine(machine);
-    if (is_written) *ptx = undouble_percents(arena, *ptx);
+    if (is_written) *ptx = forbid_fusion(arena, undouble_percents(arena, *ptx));
     return is_written;
 }
 
@@ -248,6 +276,8 @@ Bytes device_image(Arena *arena, Bytes ptx, const Unit *unit) {
 }
 
 const char *device_describe_missing(Arena *arena, const char *source, const char *symbol) {
+    if (strstr(symbol, "cudaLaunchDevice") || strstr(symbol, "cudaGetParameterBuffer"))
+        return string_format(arena, "%s: a launch from device code needs -rdc=true", source);
     return string_format(arena,
                          "%s: device code uses '%s', which is defined for the device in none of "
                          "the files given; add the file that defines it",

@@ -12,7 +12,7 @@
 
 #include "compiler/clang/frontend.h"
 extern "C" {
-#include "compiler/clang/mend.h"
+#include "compiler/shared/mend.h"
 }
 
 #include <clang/AST/Attr.h>

@@ -194,8 +194,9 @@ struct Frontend {
         llvm::erase_if(options.Macros,
                        [](const auto &macro) { return !is_early_macro(macro.first); });
         for (const std::string &file : options.Includes)
-            prefaces[&file == options.Includes.data() ? PART_RUNTIME : PART_OPENING] +=
-                "#include \"" + file + "\"\n";
+            prefaces[&file == options.Includes.data() && invocation->getLangOpts().CUDA
+                         ? PART_RUNTIME
+                         : PART_OPENING] += "#include \"" + file + "\"\n";
         options.Includes.clear();
     }
 

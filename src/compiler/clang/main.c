@@ -1,6 +1,6 @@
 // heddle-clang is the part of the compiler that holds Clang and LLVM. The driver runs it as
 //
-//   heddle-clang host|device|preprocess OPTIONS -- CLANG-COMMAND
+//   heddle-clang host|device|plain|preprocess OPTIONS -- CLANG-COMMAND
 //   heddle-clang link OPTIONS -- FILE-OF-UNITS
 //
 // Its outputs are scratch files, which the driver moves into place.
@@ -22,8 +22,10 @@
     X(toolkit) X(id) X(architecture) X(output) X(ptx) X(image) X(unit) X(trace) X(most_registers)
 #define SWITCHES(X)                                                                                \
     X(relocatable)                                                                                 \
-    X(whole) X(complete) X(unoptimized) X(approximate_division) X(relax_division)                  \
-        X(approximate_roots) X(no_prefix) X(restrict_pointers)
+    X(whole)                                                                                       \
+    X(complete)                                                                                    \
+    X(unoptimized) X(approximate_division) X(relax_division) X(approximate_roots) X(no_prefix)     \
+        X(restrict_pointers)
 
 typedef struct Request {
 #define VALUE(name) const char *name;
@@ -112,6 +114,14 @@ static bool run_host(Job *job) {
            frontend_write_object(job->frontend, module, request->output, &job->messages);
 }
 
+// C or C++ that is not CUDA.
+static bool run_plain(Job *job) {
+    job->request.no_prefix = true;
+    LLVMModuleRef module = compile(job);
+    return module &&
+           frontend_write_object(job->frontend, module, job->request.output, &job->messages);
+}
+
 static bool run_device(Job *job) {
     const Request *request = &job->request;
     Arena *arena = job->arena;
@@ -174,6 +184,7 @@ int main(int count, char **arguments) {
         bool (*run)(Job *);
     } modes[] = {{"host", run_host},
                  {"device", run_device},
+                 {"plain", run_plain},
                  {"preprocess", run_preprocess},
                  {"link", run_link}};
     Arena arena = {0};

@@ -1,7 +1,7 @@
 #include "compiler/clang/sources.h"
 
 #include "base/file.h"
-#include "compiler/clang/mend.h"
+#include "compiler/shared/mend.h"
 
 #include <string.h>
 

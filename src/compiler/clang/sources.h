@@ -1,5 +1,5 @@
-// The files that Clang sees. A user's source is mended on the way in (mend.h), and never changed
-// on disk. Every look at the file system goes into a trace.
+// The files that Clang sees. A user's source is mended on the way in (shared/mend.h), and never
+// changed on disk. Every look at the file system goes into a trace.
 #ifndef HEDDLE_COMPILER_SOURCES_H
 #define HEDDLE_COMPILER_SOURCES_H
 

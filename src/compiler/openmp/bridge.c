@@ -275,9 +275,12 @@ static void run_task(void *data) {
 }
 
 static int32_t queue_task(Task *task, bool may_wait) {
-    atomic_fetch_add(&header_of(task)->pending_runs, 1);
-    GOMP_task(run_task, (void *)&task, NULL, sizeof task, _Alignof(Task *), may_wait, 0, NULL, 0,
-              NULL);
+    // Its next part must not become a child of the part before, or taskwait would miss it.
+    if (atomic_fetch_add(&header_of(task)->pending_runs, 1))
+        run_task((void *)&task);
+    else
+        GOMP_task(run_task, (void *)&task, NULL, sizeof task, _Alignof(Task *), may_wait, 0, NULL,
+                  0, NULL);
     return 0;
 }
 

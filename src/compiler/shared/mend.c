@@ -1,6 +1,6 @@
 // One scan splits the file into tokens, skipping comments and literals whole. Most rules then
 // overwrite tokens in place, so columns stay too; a few have to insert a word.
-#include "compiler/clang/mend.h"
+#include "compiler/shared/mend.h"
 
 #include "base/table.h"
 
@@ -21,9 +21,10 @@ typedef struct Insertion {
 
 typedef struct Mender {
     Arena *arena;
-    char *end;
+    char *start, *end;
     // The file is in GBK, Latin-1 or the like.
     bool is_legacy;
+    bool has_odd_spaces;
     LIST(Token) tokens;
     Table braced_macros;
     // In the order of their places.
@@ -104,6 +105,7 @@ static void scan(Mender *mender, char *at) {
         size_t space = odd_space(mender, at);
         if (space) {
             memset(at, ' ', space);
+            mender->has_odd_spaces = true;
         } else if (isspace((unsigned char)*at)) {
             starts_line |= *at++ == '\n';
         } else if (*at == '\\' && splice_length(at)) {
@@ -249,7 +251,8 @@ static void mend_main(Mender *mender, size_t index) {
         insert(mender, tokens[index].start, "int ");
 }
 
-static Bytes apply_insertions(const Mender *mender, const char *start) {
+static Bytes apply_insertions(const Mender *mender) {
+    const char *start = mender->start;
     Text text = {.arena = mender->arena};
     LIST_EACH (insertion, &mender->insertions) {
         if (insertion->place < start) continue;
@@ -261,14 +264,30 @@ static Bytes apply_insertions(const Mender *mender, const char *start) {
     return (Bytes){text.bytes, text.length};
 }
 
-Bytes mend_source(Arena *arena, Bytes source) {
-    if (string_starts_with(source.start, "\xff\xfe") ||
-        string_starts_with(source.start, "\xfe\xff"))
-        source = decode(arena, source, "UTF-16");
-    Arena scratch = {0};
-    char *start = arena_copy(&scratch, source.start, source.size + 1);
-    Mender mender = {&scratch, start + source.size, .is_legacy = is_legacy(&scratch, source)};
+static bool is_utf16(Bytes source) {
+    return string_starts_with(source.start, "\xff\xfe") ||
+           string_starts_with(source.start, "\xfe\xff");
+}
+
+// Scans a copy of the source.
+static Mender start_mending(Arena *arena, Bytes source) {
+    char *start = arena_copy(arena, source.start, source.size + 1);
+    Mender mender = {arena, start, start + source.size, .is_legacy = is_legacy(arena, source)};
     scan(&mender, string_starts_with(start, "\ufeff") ? start + strlen("\ufeff") : start);
+    return mender;
+}
+
+bool mend_is_needed_for_host(Bytes source) {
+    Arena scratch = {0};
+    bool is_needed = is_utf16(source) || start_mending(&scratch, source).has_odd_spaces;
+    arena_free(&scratch);
+    return is_needed;
+}
+
+Bytes mend_source(Arena *arena, Bytes source) {
+    Arena scratch = {0};
+    Mender mender =
+        start_mending(&scratch, is_utf16(source) ? decode(&scratch, source, "UTF-16") : source);
     for (size_t i = 0; i < mender.tokens.count; i++) {
         if (is_three(&mender, i, "<") && !is(&mender, i - 1, "operator") &&
             !is(&mender, i - 1, "<") && !is(&mender, i + 3, "<")) {
@@ -283,7 +302,7 @@ Bytes mend_source(Arena *arena, Bytes source) {
             mend_main(&mender, i);
         }
     }
-    Bytes mended = apply_insertions(&mender, start);
+    Bytes mended = apply_insertions(&mender);
     mended.start = arena_copy(arena, mended.start, mended.size + 1);
     arena_free(&scratch);
     return mended;

@@ -9,6 +9,9 @@
 // keeps its line. Both texts have a NUL after them.
 Bytes mend_source(Arena *arena, Bytes source);
 
+// Whether the file is in UTF-16, or has odd spaces in its code. GCC refuses both.
+bool mend_is_needed_for_host(Bytes source);
+
 // What is known of one asm statement's template. Zero is its start.
 typedef struct AssemblyTemplate {
     bool ends_with_percent, declares_registers;

@@ -1,0 +1,121 @@
+import unittest
+
+from harness import Case
+
+# Both files have a static kernel and a static variable of the same names.
+COMMON = """
+static __device__ int own = OWN;
+static __global__ void kernel(int *out);
+static int launch() {
+    int *out;
+    cudaMallocManaged(&out, sizeof *out);
+    kernel<<<1, 1>>>(out);
+    return cudaDeviceSynchronize() ? -1 : *out;
+}
+"""
+CALLER = """
+extern __device__ int calls;
+extern __managed__ int bonus;
+__host__ __device__ int twice(int);
+static __global__ void kernel(int *out) { *out = twice(own) + bonus; }
+extern "C" int other();
+extern "C" int answer() {
+    bonus = 1000;
+    int result = launch() + other(), counted = 0;
+    cudaMemcpyFromSymbol(&counted, calls, sizeof counted);
+    return result + 10000 * counted;
+}
+"""
+CALLEE = """
+__device__ int calls;
+__managed__ int bonus;
+__host__ __device__ int twice(int x) {
+#ifdef __CUDA_ARCH__
+    calls++;
+#endif
+    return 2 * x;
+}
+static __global__ void kernel(int *out) { *out = twice(own); }
+extern "C" int other() { return launch(); }
+"""
+MAIN = '#include <stdio.h>\nint answer(void);\nint main(void) { printf("%d\\n", answer()); }\n'
+LOADER = """
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void) {
+    for (int i = 0; i < 2; i++) {
+        void *library = dlopen("./libk.so", RTLD_NOW);
+        if (!library) return puts(dlerror());
+        printf("%d\\n", ((int (*)(void))dlsym(library, "other"))());
+        dlclose(library);
+    }
+}
+"""
+ANSWER = "21042\n"
+BY_GCC = "-L$ROOT/lib64 -lcudart -lstdc++"
+
+
+class Separate(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("caller.cu", COMMON.replace("OWN", "1") + CALLER)
+        self.write("callee.cu", COMMON.replace("OWN", "20") + CALLEE)
+        self.write("main.c", MAIN)
+
+    def test_every_way_to_link_with_and_without_rdc(self):
+        self.succeeds("gcc -c main.c")
+        for flag in ("-dc", "-c"):
+            self.succeeds(f"nvcc {flag} caller.cu callee.cu; nvcc -lib caller.o callee.o -o libk.a")
+            for link in [
+                "nvcc main.o caller.o callee.o",
+                "nvcc main.o -L. -lk",
+                "rm -f thin.a; ar rcT thin.a caller.o callee.o; nvcc main.o thin.a",
+                f"nvcc -dlink libk.a -o link.o; gcc main.o link.o libk.a {BY_GCC}",
+                "nvcc -dlink caller.o callee.o; nvcc main.o caller.o callee.o a_dlink.o",
+                "nvcc -r caller.o callee.o -o both.o; nvcc main.o both.o",
+                f"gcc main.o caller.o callee.o {BY_GCC}",
+            ]:
+                with self.subTest(flag=flag, link=link):
+                    self.prints(f"{link}; ./a.out", ANSWER)
+
+    def test_a_shared_library(self):
+        self.write("loader.c", LOADER)
+        self.succeeds("nvcc -shared -rdc=true -Xcompiler -fPIC caller.cu callee.cu -o libk.so")
+        self.prints("gcc main.c ./libk.so; ./a.out", ANSWER)
+        self.prints("gcc loader.c; ./a.out", "40\n40\n")
+
+    def test_the_device_link_inlines_across_files(self):
+        self.succeeds("nvcc -dc caller.cu callee.cu; nvcc -dlink caller.o callee.o")
+        self.assertIn(b"call.uni", (self.folder / "caller.o").read_bytes())
+        self.assertNotIn(b"call.uni", (self.folder / "a_dlink.o").read_bytes())
+
+    def test_a_missing_definition_is_named_with_its_caller(self):
+        for command in (
+            "nvcc main.c caller.cu",
+            "nvcc -dc caller.cu; nvcc -dlink caller.o",
+            "nvcc -lib caller.o -o libk.a; nvcc main.c libk.a",
+        ):
+            self.fails(command, "caller.cu", "'twice(int)'")
+
+    def test_an_unused_member_may_lack_a_definition(self):
+        self.write("empty.c", "int main(void) {}")
+        self.prints("nvcc -lib -rdc=true caller.cu -o libk.a; nvcc empty.c libk.a; ./a.out", "")
+
+    def test_two_definitions_are_named(self):
+        self.write("again.cu", "__device__ int calls;")
+        self.fails("nvcc -rdc=true main.c *.cu", "'calls'", "again.cu", "callee.cu")
+
+    def test_without_rdc_each_file_has_its_own_variables(self):
+        self.write("again.cu", "__device__ int calls = 5;")
+        self.write("main.c", MAIN.replace("answer", "other"))
+        self.prints("nvcc main.c callee.cu again.cu; ./a.out", "40\n")
+
+    def test_a_damaged_object_is_named(self):
+        self.succeeds("nvcc -dc caller.cu")
+        contents = (self.folder / "caller.o").read_bytes()
+        self.write("caller.o", contents.replace(b"HDL-UNIT\x01", b"HDL-UNIT\x7f"))
+        self.fails("nvcc -dlink caller.o", "'caller.o'", "another version")
+
+
+if __name__ == "__main__":
+    unittest.main()
