@@ -17,10 +17,9 @@ template <int Order> __HEDDLE_BOTH double hankel(double x, unsigned behind) {
     double inverse = 1 / x, square = inverse * inverse;
     double p = Order ? polynomial::hankel_p1(square) : polynomial::hankel_p0(square);
     double q = inverse * (Order ? polynomial::hankel_q1(square) : polynomial::hankel_q0(square));
-    angle<double> phase = reduce_radians(x);
-    phase.quadrant -= Order + behind;
-    return fma(p + q, sine(phase, 1), (p - q) * sine(phase, 0)) * rsqrt(x) *
-           constants<double>::rsqrt_pi;
+    unsigned ahead = -(Order + behind);
+    return fma(p + q, sine_of_radians(x, ahead + 1), (p - q) * sine_of_radians(x, ahead)) *
+           rsqrt(x) * constants<double>::rsqrt_pi;
 }
 
 template <int Order> __HEDDLE_BOTH double small_j(double a) {

@@ -11,6 +11,9 @@
 // For functions so long that the optimiser should decide whether to inline them.
 #define __HEDDLE_LONG static __host__ __device__ inline __attribute__((nodebug))
 
+// For a rare path that would bloat each of its callers.
+#define __HEDDLE_COLD static __host__ __device__ __attribute__((noinline, const))
+
 #ifdef __CUDA_ARCH__
 #define __HEDDLE_BY_SIDE(device, host) device
 #else
@@ -167,11 +170,15 @@ __HEDDLE_BOTH double reciprocal(double x) {
     return fma(fma(error, error, error), estimate, estimate);
 }
 
-// a / b, nearly always rounded correctly, where all three are normal.
-template <class Real> __HEDDLE_BOTH Real divide(Real a, Real b) {
-    Real inverse = reciprocal(b), quotient = a * inverse;
-    return fma(fma(-quotient, b, a), inverse, quotient);
+// For zero, or x far from both ends of the range. Nearly always rounded correctly, with no branch.
+__HEDDLE_BOTH float moderate_sqrt(float x) {
+    __HEDDLE_UNFUSED
+    float nonzero = x + format<float>::smallest_normal;
+    float inverse = __HEDDLE_BY_SIDE(__nvvm_rsqrt_approx_ftz_f(nonzero), 1 / sqrt(nonzero));
+    float root = x * inverse;
+    return fma(fma(-root, root, x), inverse / 2, root);
 }
+__HEDDLE_BOTH double moderate_sqrt(double x) { return sqrt(x); }
 
 } // namespace math
 } // namespace __heddle

@@ -25,10 +25,9 @@ __HEDDLE_BOTH unsigned long long funnel(unsigned long long high, unsigned long l
 // Payne and Hanek's reduction, for |x| of 2^15 or more. The significand is multiplied by the 192
 // bits of 2/pi that start just where the earlier ones add only whole turns. No double is within
 // 2^-62 quarter turns of a multiple, so at least 64 bits survive the cancellation.
-template <int = 0>
-static __host__ __device__ __attribute__((noinline, const)) angle<double> reduce_huge(double x) {
+template <class Real> __HEDDLE_BOTH angle<Real> reduce_huge(double x) {
     using Word = unsigned long long;
-    if (!is_finite(x)) return {not_a_number<double>(), 0};
+    if (!is_finite(x)) return {not_a_number<Real>(), 0};
     Word significand = bit_cast<Word>(x) << 12 >> 12 | Word(1) << 52;
     int first_bit = (high_word(x) >> 20 & 0x7ff) - 1075 + 62, shift = first_bit & 63;
     const Word *words = two_over_pi_bits() + (first_bit >> 6);
@@ -45,16 +44,16 @@ static __host__ __device__ __attribute__((noinline, const)) angle<double> reduce
     int zeros = __builtin_clzll(high);
     double magnitude = double(high_product(funnel(high, low, zeros), constants<double>::pi_bits));
     double rest = flip_sign(add_to_exponent(magnitude, -63 - zeros), unsigned(negative));
-    return {flip_sign(rest, high_word(x)), x < 0 ? -quadrant : quadrant};
+    return {Real(flip_sign(rest, high_word(x))), x < 0 ? -quadrant : quadrant};
 }
 
-// Cody and Waite's reduction, with pi/2 in three parts. The first step is exact.
-template <class Real> __HEDDLE_BOTH angle<Real> reduce_radians(Real x) {
+template <class Real> __HEDDLE_BOTH bool is_huge(Real x) {
+    return rarely(!is_below(x, by_type<Real>(0x1p17f, 0x1p31)));
+}
+
+// Cody and Waite's reduction for the rest, with pi/2 in three parts. The first step is exact.
+template <class Real> __HEDDLE_BOTH angle<Real> reduce_moderate(Real x) {
     using Constants = constants<Real>;
-    if (rarely(!is_below(x, by_type<Real>(0x1p17f, 0x1p31)))) {
-        angle<double> reduced = reduce_huge(x);
-        return {Real(reduced.rest), reduced.quadrant};
-    }
     integer<Real> n = round_product(x, Constants::two_over_pi);
     Real rest = fma(n.real, -Constants::half_pi_first, x);
     rest = fma(n.real, -Constants::half_pi_second, rest);
@@ -81,26 +80,42 @@ template <class Real> __HEDDLE_BOTH Real sine(angle<Real> x, unsigned ahead) {
                        fma(polynomial::cos(square), square, 1), x.quadrant + ahead);
 }
 
-template <class Real> __HEDDLE_BOTH Real sin(Real x) { return sine(reduce_radians(x), 0); }
-template <class Real> __HEDDLE_BOTH Real cos(Real x) { return sine(reduce_radians(x), 1); }
+template <class Real> __HEDDLE_COLD Real sine_of_huge(Real x, unsigned ahead) {
+    return sine(reduce_huge<Real>(x), ahead);
+}
+
+// All of the common path comes before the branch, so that the optimiser can share it between the
+// sine and the cosine of one angle.
+template <class Real> __HEDDLE_BOTH Real sine_of_radians(Real x, unsigned ahead) {
+    Real usual = sine(reduce_moderate(x), ahead);
+    return is_huge(x) ? sine_of_huge(x, ahead) : usual;
+}
+
+template <class Real> __HEDDLE_BOTH Real sin(Real x) { return sine_of_radians(x, 0); }
+template <class Real> __HEDDLE_BOTH Real cos(Real x) { return sine_of_radians(x, 1); }
 template <class Real> __HEDDLE_BOTH void sincos(Real x, Real *sin_x, Real *cos_x) {
-    angle<Real> reduced = reduce_radians(x);
-    *sin_x = sine(reduced, 0);
-    *cos_x = sine(reduced, 1);
+    *sin_x = sin(x);
+    *cos_x = cos(x);
 }
 
-template <class Real> __HEDDLE_BOTH Real tan(Real x) {
+template <class Real> __HEDDLE_BOTH Real tangent(angle<Real> reduced) {
     __HEDDLE_UNFUSED
-    angle<Real> reduced = reduce_radians(x);
-    Real r = reduced.rest, factor = r * r * polynomial::tan(r * r), tangent = fma(factor, r, r);
-    if (!(reduced.quadrant & 1)) return tangent;
-    Real inverse = reciprocal(-tangent);
+    Real r = reduced.rest, factor = r * r * polynomial::tan(r * r), near = fma(factor, r, r);
+    if (!(reduced.quadrant & 1)) return near;
+    Real inverse = reciprocal(-near);
     if (sizeof(Real) == sizeof(float)) return inverse;
-    Real lost = fma(factor, r, r - tangent);
-    return fma(fma(lost, inverse, fma(tangent, inverse, 1)), inverse, inverse);
+    Real lost = fma(factor, r, r - near);
+    return fma(fma(lost, inverse, fma(near, inverse, 1)), inverse, inverse);
 }
 
-// The same for an angle in half turns, whose reduction is exact.
+template <class Real> __HEDDLE_COLD Real tangent_of_huge(Real x) {
+    return tangent(reduce_huge<Real>(x));
+}
+template <class Real> __HEDDLE_BOTH Real tan(Real x) {
+    return is_huge(x) ? tangent_of_huge(x) : tangent(reduce_moderate(x));
+}
+
+// The sine of an angle in half turns, whose reduction is exact.
 template <class Real> __HEDDLE_BOTH Real sine_of_half_turns(Real x, unsigned ahead) {
     using Constants = constants<Real>;
     Real within_turn = fma(rint(x / 2), -2, x);
@@ -135,7 +150,7 @@ template <class Real> __HEDDLE_BOTH Real complement(Real quarters, Real head, Re
 template <class Real> __HEDDLE_BOTH sum<Real> smaller_arc(Real x) {
     bool steep = fabs(x) > Real(0.5);
     Real square = steep ? fma(fabs(x), -0.5, 0.5) : x * x;
-    Real head = steep ? copysign(2 * sqrt(square), x) : x;
+    Real head = steep ? copysign(2 * moderate_sqrt(square), x) : x;
     return {head, head * (square * polynomial::asin(square))};
 }
 
