@@ -132,12 +132,16 @@ static int32_t address(int32_t index, int32_t size, CUaddress_mode mode) {
     return index < size ? index : period - 1 - index;
 }
 
-// Leaves room to add an offset and to step to the next tap. A NaN counts as 0.
-static double limit(double position) {
-    const double most = 0x1p30;
-    position = isnan(position) ? 0 : position;
-    position = position < most ? position : most;
-    return position > -most ? position : -most;
+// Keeps a position's index well inside 32 bits. A NaN counts as 0.
+// Written on the bits, since comparisons of floats make poor vector code.
+static float limit(Word coordinate, Word most) {
+    const Word infinity = {.real = INFINITY};
+    int32_t magnitude = coordinate.integer & INT32_MAX, sign = coordinate.integer & INT32_MIN;
+    int32_t limited = magnitude < most.integer ? magnitude : most.integer;
+    limited = (limited | sign) & -(magnitude <= infinity.integer);
+    float result;
+    memcpy(&result, &limited, sizeof result);
+    return result;
 }
 
 static int32_t floor_to_integer(double value) {
@@ -150,16 +154,17 @@ static void find_taps(const Fetch *fetch, const Level *level, unsigned axis, boo
     const Word *coordinates = fetch->coordinates[axis];
     int32_t size = (int32_t)level->size[axis], *first = taps->indices[0];
     double scale = fetch->is_normalized ? size : 1;
+    Word most = {.real = (float)(0x1p30 / scale)};
     if (fetch->request & TEXTURE_INTEGER_COORDINATES) {
         ALL_LANES (lane) first[lane] = coordinates[lane].integer;
     } else if (is_linear) {
         ALL_LANES (lane) {
-            double position = limit(coordinates[lane].real * scale - 0.5 + 0.5 / WEIGHT_ONE);
+            double position = limit(coordinates[lane], most) * scale - 0.5 + 0.5 / WEIGHT_ONE;
             first[lane] = floor_to_integer(position);
             taps->weights[lane] = (int32_t)((position - first[lane]) * WEIGHT_ONE);
         }
     } else {
-        ALL_LANES (lane) first[lane] = floor_to_integer(limit(coordinates[lane].real * scale));
+        ALL_LANES (lane) first[lane] = floor_to_integer(limit(coordinates[lane], most) * scale);
     }
     if (fetch->request & TEXTURE_OFFSET)
         ALL_LANES (lane) first[lane] = (int32_t)(first[lane] + fetch->rows[OFFSETS + axis][lane]);
