@@ -15,25 +15,38 @@ typedef struct Constant {
     };
 } Constant;
 
-// OPERATOR(NAME, mark, precedence)
-#define OPERATORS(OPERATOR)                                                                        \
-    OPERATOR(TIMES, "*", 10)                                                                       \
-    OPERATOR(OVER, "/", 10)                                                                        \
-    OPERATOR(MODULO, "%", 10)                                                                      \
-    OPERATOR(PLUS, "+", 9) OPERATOR(MINUS, "-", 9) OPERATOR(LEFT, "<<", 8)                         \
-        OPERATOR(RIGHT, ">>", 8) OPERATOR(LESS, "<", 7) OPERATOR(AT_MOST, "<=", 7)                 \
-            OPERATOR(GREATER, ">", 7) OPERATOR(AT_LEAST, ">=", 7) OPERATOR(EQUAL, "==", 6)         \
-                OPERATOR(UNEQUAL, "!=", 6) OPERATOR(BIT_AND, "&", 5) OPERATOR(BIT_XOR, "^", 4)     \
-                    OPERATOR(BIT_OR, "|", 3) OPERATOR(BOTH, "&&", 2) OPERATOR(EITHER, "||", 1)
+typedef enum Operator {
+    TIMES,
+    OVER,
+    MODULO,
+    PLUS,
+    MINUS,
+    LEFT,
+    RIGHT,
+    LESS,
+    AT_MOST,
+    GREATER,
+    AT_LEAST,
+    EQUAL,
+    UNEQUAL,
+    BIT_AND,
+    BIT_XOR,
+    BIT_OR,
+    BOTH,
+    EITHER,
+    NO_OPERATOR
+} Operator;
 
-#define AS_NAME(NAME, mark, precedence) NAME,
-typedef enum Operator { OPERATORS(AS_NAME) NO_OPERATOR } Operator;
-
-#define AS_ROW(NAME, mark, precedence) {mark, precedence},
 static const struct {
     const char *mark;
     int precedence;
-} operators[] = {OPERATORS(AS_ROW)};
+} operators[] = {
+    [TIMES] = {"*", 10},   [OVER] = {"/", 10},   [MODULO] = {"%", 10},   [PLUS] = {"+", 9},
+    [MINUS] = {"-", 9},    [LEFT] = {"<<", 8},   [RIGHT] = {">>", 8},    [LESS] = {"<", 7},
+    [AT_MOST] = {"<=", 7}, [GREATER] = {">", 7}, [AT_LEAST] = {">=", 7}, [EQUAL] = {"==", 6},
+    [UNEQUAL] = {"!=", 6}, [BIT_AND] = {"&", 5}, [BIT_XOR] = {"^", 4},   [BIT_OR] = {"|", 3},
+    [BOTH] = {"&&", 2},    [EITHER] = {"||", 1},
+};
 
 static Constant integer(uint64_t bits, bool is_unsigned) {
     return (Constant){PTX_OPERAND_INTEGER, is_unsigned, {bits}};
@@ -123,13 +136,15 @@ static Constant parse_unary(Parser *p) {
     return x;
 }
 
+static Constant truth(bool holds) { return integer(holds ? 1 : 0, false); }
+
 static Constant compare(Operator op, bool is_less, bool is_equal, bool is_greater) {
     switch (op) {
-    case LESS: return integer(is_less, false);
-    case AT_MOST: return integer(is_less || is_equal, false);
-    case GREATER: return integer(is_greater, false);
-    case AT_LEAST: return integer(is_greater || is_equal, false);
-    default: return integer(is_equal == (op == EQUAL), false);
+    case LESS: return truth(is_less);
+    case AT_MOST: return truth(is_less || is_equal);
+    case GREATER: return truth(is_greater);
+    case AT_LEAST: return truth(is_greater || is_equal);
+    default: return truth(is_equal == (op == EQUAL));
     }
 }
 
@@ -142,7 +157,7 @@ static Constant apply_to_reals(Parser *p, Operator op, double x, double y) {
     default:
         if (op < LESS || op > UNEQUAL)
             parser_fail(p, p->token.line, "'%s' needs integers", operators[op].mark);
-        return compare(op, x<y, x == y, x> y);
+        return compare(op, (x < y), (x == y), (x > y));
     }
 }
 
@@ -167,8 +182,8 @@ static Constant apply(Parser *p, Operator op, Constant left, Constant right) {
     case BIT_AND: return integer(x & y, is_unsigned);
     case BIT_XOR: return integer(x ^ y, is_unsigned);
     case BIT_OR: return integer(x | y, is_unsigned);
-    case BOTH: return integer(x && y, false);
-    case EITHER: return integer(x || y, false);
+    case BOTH: return truth(x && y);
+    case EITHER: return truth(x || y);
     default: {
         bool is_less = is_unsigned ? x < y : (int64_t)x < (int64_t)y;
         return compare(op, is_less, x == y, !is_less && x != y);

@@ -30,6 +30,14 @@ RECORDERS = 12
 KNOWN_DIFFERENCES = ("vshl.u32.u32.u32.sat.clamp.min", "vshl.u32.u32.u32.sat.wrap.max")
 
 
+# Costly cases whose code equals that of another case, which only --all replays.
+REPEATED = re.compile(
+    r"(st|ldu)\..*\.[usf]\d+$|(ld|st)\.(local|shared)\.v\d\.[^b]|red\..*\.v\d|mma\.sp\.sync"
+    r"|wmma\.(load|store).*\.(u8|u4|s32|bf16)(#|$)|wmma\.load.*\.row\.global.*\d$"
+    r"|wmma\.mma\.sync\.aligned\.(row\.row|col\.col)"
+)
+
+
 def batches(cases):
     """Programs have declarations of their own, so each is alone in its module."""
     batch = []
@@ -115,6 +123,7 @@ def main():
     parser.add_argument("--values", type=Path)
     parser.add_argument("--only", default="", help="cases whose names start with this pattern")
     parser.add_argument("--share", default="1/1", help="I/N takes every Nth case, from the Ith")
+    parser.add_argument("--all", action="store_true", help="also cases that repeat another")
     arguments = parser.parse_args()
     cases = all_cases(read_forms(arguments.list_forms))
     if arguments.record:
@@ -122,6 +131,7 @@ def main():
     first, step = map(int, arguments.share.split("/"))
     cases = [case for case in cases if re.match(arguments.only, case.name)]
     cases = [case for case in cases if case.name not in KNOWN_DIFFERENCES]
+    cases = [case for case in cases if arguments.all or not REPEATED.match(case.name)]
     cases = cases[first - 1 :: step]
     flushing = list(filter(leaves_flushing_to_processor, cases))
     return all([replay(arguments, cases), not flushing or replay(arguments, flushing)])

@@ -80,7 +80,8 @@ static IrValue *limit(Lowering *l, IrValue *number) {
 IrValue *rectify(Lowering *l, IrValue *number) {
     IrBuilder *b = &l->builder;
     if (!has(l, "relu")) return number;
-    return ir_select(b, ir_fcompare(b, IR_LESS | IR_EQUAL, number, word(b, 0)), word(b, 0), number);
+    IrValue *zero = ir_constant(b, number->type, 0);
+    return ir_select(b, ir_fcompare(b, IR_LESS | IR_EQUAL, number, zero), zero, number);
 }
 
 // A result is flushed if it would be below the smallest normal number with no limit on the

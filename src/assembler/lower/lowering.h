@@ -103,7 +103,7 @@ void lower_body(Lowering *l);
 // operands.c
 IrValue *read_register(Lowering *l, uint32_t reg);
 void write_register(Lowering *l, uint32_t reg, IrValue *value);
-void set_if_guard_holds(Lowering *l, uint32_t ir_register, IrValue *value);
+void set_if_guard_holds(Lowering *l, uint32_t target, IrValue *value);
 IrValue *read_operand(Lowering *l, const PtxOperand *operand, PtxType type);
 // Extends the value to its register as `type` says.
 void write_operand(Lowering *l, const PtxOperand *operand, PtxType type, IrValue *value);
@@ -157,7 +157,7 @@ IrRounding rounding_of(const Lowering *l);
 IrValue *float_input(Lowering *l, PtxType type, IrValue *bits);
 // The same, for an operation that reads a subnormal as zero if the processor does.
 IrValue *compared_input(Lowering *l, PtxType type, IrValue *bits);
-// Applies .relu to a binary32 number.
+// Applies .relu.
 IrValue *rectify(Lowering *l, IrValue *number);
 // Rounds a number to `type`, and applies .sat, .relu and .ftz.
 IrValue *float_output(Lowering *l, PtxType type, IrValue *number);
@@ -189,7 +189,7 @@ void end_in_fault(IrBuilder *b, NativeFault fault);
 // plan.c
 void plan_calls(Lowering *l);
 typedef LIST(const PtxFunction *) FunctionList;
-FunctionList possible_callees(Lowering *l, const PtxInstruction *call);
+FunctionList possible_callees(Lowering *l, const PtxInstruction *instruction);
 
 // call.c
 // Of a parameter in the reg space.
