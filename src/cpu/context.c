@@ -16,6 +16,9 @@ static struct {
     unsigned users, flags;
 } primary;
 
+// As on a GPU, a process whose kernel has crashed gets no more contexts.
+static CUresult crash;
+
 bool context_exists(CUcontext context) { return object_is(context, &context_type); }
 
 Context *context_of_thread(void) {
@@ -42,7 +45,11 @@ CUresult context_check_current(void) {
 }
 
 void context_fail(Context *context, CUresult fault) {
-    if (!context->fault) context->fault = fault;
+    if (context->fault) return;
+    context->fault = fault;
+    if (fault == CUDA_ERROR_ILLEGAL_ADDRESS ||
+        (fault >= CUDA_ERROR_HARDWARE_STACK_ERROR && fault <= CUDA_ERROR_LAUNCH_FAILED))
+        crash = fault;
 }
 
 CUresult context_flush(Context *context) {
@@ -96,7 +103,10 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     TRY(device_check(device));
     if (!primary.context) primary.context = object_create(&context_type, sizeof(Context), NULL);
     REQUIRE_MEMORY(primary.context);
-    if (!primary.context->is_active) activate(primary.context, primary.flags);
+    if (!primary.context->is_active) {
+        TRY(crash);
+        activate(primary.context, primary.flags);
+    }
     primary.users++;
     *context = primary.context;
     return CUDA_SUCCESS;
@@ -140,6 +150,7 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device) {
     ENTER();
     REQUIRE(context && are_valid_flags(flags));
     TRY(device_check(device));
+    TRY(crash);
     Pointers *stack = &host_thread()->contexts;
     REQUIRE_MEMORY(pointers_reserve(stack, 1));
     REQUIRE_MEMORY(*context = object_create(&context_type, sizeof(Context), NULL));

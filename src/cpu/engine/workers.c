@@ -28,7 +28,7 @@ static struct {
     Chain queue;
     Worker *workers, *free_workers;
     unsigned eager_count, eager_started;
-    bool is_standby_started, is_standby_asleep;
+    bool is_standby_started, is_standby_asleep, is_standby_needed;
     pthread_cond_t standby_condition;
 } pool = {.for_pool.condition = PTHREAD_COND_INITIALIZER,
           .for_hosts.condition = PTHREAD_COND_INITIALIZER,
@@ -120,7 +120,9 @@ static void *standby_thread(void *unused) {
     device_lock();
     for (uint64_t pause = FIRST_STANDBY_NANOSECONDS;;) {
         unsigned seen = pool.for_pool.count;
-        condition_wait_for(&pool.standby_condition, &the_device.lock, pause);
+        if (!pool.is_standby_needed)
+            condition_wait_for(&pool.standby_condition, &the_device.lock, pause);
+        pool.is_standby_needed = false;
         pause = MINIMUM(2 * pause, LAST_STANDBY_NANOSECONDS);
         while (take_any_turn()) pause = FIRST_STANDBY_NANOSECONDS;
         if (pool.queue.first || pool.for_pool.count != seen) continue;
@@ -240,9 +242,17 @@ static bool help(const Goal *goal) {
 static void wait_for(const Goal *goal) {
     if (is_reached(goal)) return;
     do {
-        if (!help(goal) && !is_reached(goal))
-            signal_wait(&pool.for_hosts,
-                        pool.free_workers || the_device.worker_count < the_device.processor_count);
+        if (help(goal) || is_reached(goal)) continue;
+        // What this thread leaves undone is the standby's, along with the processor.
+        bool is_relieved = pool.queue.first && pool.free_workers && pool.is_standby_started;
+        if (is_relieved) {
+            pool.is_standby_asleep = false;
+            pool.is_standby_needed = true;
+            pthread_cond_signal(&pool.standby_condition);
+        }
+        bool has_processor =
+            pool.free_workers || the_device.worker_count < the_device.processor_count;
+        signal_wait(&pool.for_hosts, has_processor && !is_relieved);
     } while (!is_reached(goal));
     if (pool.queue.first) wake_pool(the_device.worker_count);
 }

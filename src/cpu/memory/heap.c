@@ -8,6 +8,7 @@
 enum {
     SMALLEST_PIECE = 16,
     LARGEST_SMALL_PIECE = 1 << 20,
+    FIRST_SLAB_SIZE = 512 << 10,
     SLAB_SIZE = 8 << 20,
     CLASS_BITS = 2, // four classes for each doubling
     CLASS_COUNT = 21 << CLASS_BITS,
@@ -47,10 +48,13 @@ static bool cut_from_slab(Piece *piece) {
     size_t alignment = MINIMUM(piece->size & -piece->size, ALLOCATION_ALIGNMENT);
     char *start = (char *)round_up((uintptr_t)heap.next, alignment);
     if (!start || start + piece->size > heap.end) {
-        char *slab = pages_allocate_huge(SLAB_SIZE);
+        // Clearing a huge page would be much of a small program's time.
+        bool is_first = !heap.next && piece->size < FIRST_SLAB_SIZE / 2;
+        size_t size = is_first ? FIRST_SLAB_SIZE : SLAB_SIZE;
+        char *slab = is_first ? pages_allocate(size) : pages_allocate_huge(size);
         if (!slab) return false;
         start = slab + NATIVE_PADDING;
-        heap.end = slab + SLAB_SIZE - NATIVE_PADDING;
+        heap.end = slab + size - NATIVE_PADDING;
     }
     piece->start = start;
     heap.next = start + piece->size;

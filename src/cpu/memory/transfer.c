@@ -38,6 +38,21 @@ static void fill_bytes(char *to, size_t size, const CUDA_MEMSET_NODE_PARAMS *fil
     memcpy(to, line, size);
 }
 
+// The C library uses an instruction which on AMD processors is eight times slower when `to` is just
+// past `from` within a page, as memory from malloc often is past that of the device.
+static void copy_bytes(char *to, const char *from, size_t size) {
+    enum { PAGE = 4096 };
+    uintptr_t distance = (uintptr_t)to - (uintptr_t)from;
+    if (distance >= size && distance % PAGE && distance % PAGE < CACHE_LINE_SIZE) {
+        for (char line[CACHE_LINE_SIZE]; size >= sizeof line;
+             size -= sizeof line, to += sizeof line, from += sizeof line) {
+            memcpy(line, from, sizeof line);
+            memcpy(to, line, sizeof line);
+        }
+    }
+    memmove(to, from, size);
+}
+
 // The bytes are numbered row by row.
 static void move_bytes(const Transfer *transfer, size_t first, size_t end) {
     if (first == end) return;
@@ -46,7 +61,7 @@ static void move_bytes(const Transfer *transfer, size_t first, size_t end) {
         size_t size = MINIMUM(transfer->width - x, end - first);
         char *to = row_start(transfer, &transfer->to, row) + x;
         if (transfer->from.start)
-            memmove(to, row_start(transfer, &transfer->from, row) + x, size);
+            copy_bytes(to, row_start(transfer, &transfer->from, row) + x, size);
         else
             fill_bytes(to, size, &transfer->fill);
         first += size;

@@ -107,8 +107,9 @@ CUresult cuLibraryGetKernelCount(unsigned *count, CUlibrary library) {
 CUresult cuLibraryEnumerateKernels(CUkernel *kernels, unsigned count, CUlibrary library) {
     ENTER_LIBRARY(library);
     REQUIRE(kernels);
+    const CUkernel *end = kernels + count;
     LIST_EACH (function, &library->image->ptx->functions)
-        if (ptx_is_kernel(*function) && count && count--)
+        if (ptx_is_kernel(*function) && kernels < end)
             TRY(library_kernel(library, *function, kernels++));
     return CUDA_SUCCESS;
 }

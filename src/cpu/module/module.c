@@ -168,8 +168,9 @@ CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned count, CUmod
     ENTER();
     TRY(check_module(module));
     REQUIRE(functions);
+    const CUfunction *end = functions + count;
     LIST_EACH (function, &module->image->ptx->functions)
-        if (ptx_is_kernel(*function) && count && count--)
+        if (ptx_is_kernel(*function) && functions < end)
             TRY(module_function(module, *function, functions++));
     return CUDA_SUCCESS;
 }

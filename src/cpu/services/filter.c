@@ -5,6 +5,7 @@
 enum {
     HALF_WEIGHT = WEIGHT_ONE / 2,
     COLOR_CHANNELS = 3,
+    PLANE_CORNERS = 4,
     // In significant bits.
     FLOAT_PRECISION = 24,
     HALF_PRECISION = 11,
@@ -110,17 +111,17 @@ static void mix_integers(TexelFormat format, const Corners *corners, unsigned ch
     normalize(result, is_signed ? INT16_MAX : UINT16_MAX);
 }
 
-// Cuts off the bits that lie too far below the leading bit of the largest texel.
-static void align_halves(Corners *corners, unsigned channel) {
+// Cuts off the bits that lie too far below the leading bit of the largest texel in a plane.
+static void align_halves(Texels *texels, unsigned count, unsigned channel) {
     ALL_LANES (lane) {
         Word largest = {.real = (float)SMALLEST_NORMAL_HALF};
-        for (unsigned i = 0; i < corners->count; i++)
+        for (unsigned i = 0; i < count; i++)
             largest.bits =
-                MAXIMUM(largest.bits, corners->texels[i].channels[channel][lane].bits & 0x7f800000);
+                MAXIMUM(largest.bits, texels[i].channels[channel][lane].bits & 0x7f800000);
         if (!isfinite(largest.real)) continue;
         float unit = largest.real / (1 << (ALIGNED_HALF_PRECISION - 1));
-        for (unsigned i = 0; i < corners->count; i++) {
-            float *value = &corners->texels[i].channels[channel][lane].real;
+        for (unsigned i = 0; i < count; i++) {
+            float *value = &texels[i].channels[channel][lane].real;
             *value = (float)(int32_t)(*value / unit) * unit;
         }
     }
@@ -132,7 +133,8 @@ static void mix_floats(bool is_half, Corners *corners, unsigned channel, Word re
         ALL_LANES (lane)
             corners->texels[i].channels[channel][lane].bits &=
                 -(uint32_t)(corners->weights[i][lane] != 0);
-    if (is_half) align_halves(corners, channel);
+    for (unsigned i = 0; is_half && i < corners->count; i += PLANE_CORNERS)
+        align_halves(&corners->texels[i], MINIMUM(corners->count - i, PLANE_CORNERS), channel);
     double sums[WARP_SIZE] = {0};
     for (unsigned i = 0; i < corners->count; i++)
         ALL_LANES (lane)

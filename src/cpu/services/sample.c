@@ -149,22 +149,33 @@ static int32_t floor_to_integer(double value) {
     return (int32_t)(whole - (value < whole ? 1.0 : 0.0));
 }
 
+// The GPU cuts a normalised coordinate's fraction short; the recordings fit 21 or 22 bits.
+static double to_fixed_point(double coordinate) {
+    const double one = 0x1p22;
+    double whole = floor_to_integer(coordinate);
+    return whole + (int32_t)((coordinate - whole) * one) / one;
+}
+
 static void find_taps(const Fetch *fetch, const Level *level, unsigned axis, bool is_linear,
                       Taps *restrict taps) {
     const Word *coordinates = fetch->coordinates[axis];
     int32_t size = (int32_t)level->size[axis], *first = taps->indices[0];
     double scale = fetch->is_normalized ? size : 1;
     Word most = {.real = (float)(0x1p30 / scale)};
+    double positions[WARP_SIZE];
+    ALL_LANES (lane) positions[lane] = limit(coordinates[lane], most);
+    if (fetch->is_normalized)
+        ALL_LANES (lane) positions[lane] = to_fixed_point(positions[lane]) * scale;
     if (fetch->request & TEXTURE_INTEGER_COORDINATES) {
         ALL_LANES (lane) first[lane] = coordinates[lane].integer;
     } else if (is_linear) {
         ALL_LANES (lane) {
-            double position = limit(coordinates[lane], most) * scale - 0.5 + 0.5 / WEIGHT_ONE;
+            double position = positions[lane] - 0.5 + 0.5 / WEIGHT_ONE;
             first[lane] = floor_to_integer(position);
             taps->weights[lane] = (int32_t)((position - first[lane]) * WEIGHT_ONE);
         }
     } else {
-        ALL_LANES (lane) first[lane] = floor_to_integer(limit(coordinates[lane], most) * scale);
+        ALL_LANES (lane) first[lane] = floor_to_integer(positions[lane]);
     }
     if (fetch->request & TEXTURE_OFFSET)
         ALL_LANES (lane) first[lane] = (int32_t)(first[lane] + fetch->rows[OFFSETS + axis][lane]);
