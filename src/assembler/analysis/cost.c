@@ -228,8 +228,11 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
                   cycles_of(&model, stretch_of(&model, block->loop));
     }
     Cost cost = {.cycles = cycles / lanes->width};
-    EACH_BLOCK (block, function)
-        cost.spills |= model.stretches[block->index].pressure > machine->vector_registers;
+    EACH_BLOCK (block, function) {
+        const Stretch *stretch = &model.stretches[block->index];
+        cost.size += stretch->scalar + stretch->vector;
+        cost.spills |= stretch->pressure > machine->vector_registers;
+    }
     arena_free(&scratch);
     return cost;
 }

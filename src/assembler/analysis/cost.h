@@ -7,6 +7,7 @@
 
 typedef struct Cost {
     double cycles; // for each thread
+    double size;   // instructions
     bool spills;
 } Cost;
 

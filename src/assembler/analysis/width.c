@@ -5,8 +5,9 @@
 
 enum { MIN_LANES = 8 };
 
-// Wider code takes longer to generate, so it must earn its place.
-static const double WORTH_WIDENING = 0.93;
+// Wider code takes longer to generate, so it must earn its place: this share of the time, and
+// another for each thousand instructions that it adds.
+static const double LEAST_GAIN = 0.06, GAIN_PER_THOUSAND = 0.15;
 
 // The pointer that a global access starts from, if that is plain to see.
 static const IrValue *base_of(const Lanes *lanes, const IrValue *access) {
@@ -54,16 +55,17 @@ Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wante
     if (least * 32 < machine->vector_bits) least = machine->vector_bits / 32;
     if (wanted) least = most = wanted < least ? least : wanted > most ? most : wanted;
 
-    double best_cycles = 0;
+    Cost best_cost = {0};
     for (unsigned width = least; width <= most; width *= 2) {
         Lanes *lanes = width == WARP_SIZE ? warp : analyse_lanes(function, width);
-        double cycles = estimate_cost(lanes, machine).cycles;
+        Cost cost = estimate_cost(lanes, machine);
         // The lanes beyond the block's last thread run too.
         uint32_t threads = function->thread_count;
-        if (threads) cycles *= (double)((threads + width - 1) / width * width) / threads;
-        if (best && cycles > WORTH_WIDENING * best_cycles) continue;
+        if (threads) cost.cycles *= (double)((threads + width - 1) / width * width) / threads;
+        double needed = LEAST_GAIN + GAIN_PER_THOUSAND * (cost.size - best_cost.size) / 1000;
+        if (best && cost.cycles * (1 + needed) > best_cost.cycles) continue;
         best = lanes;
-        best_cycles = cycles;
+        best_cost = cost;
     }
     return best;
 }

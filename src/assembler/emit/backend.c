@@ -4,6 +4,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -28,6 +29,9 @@ static bool fail_with(Error *error, const char *what, char *message) {
 }
 
 Backend *open_backend(Arena *arena, const Machine *machine, Error *error) {
+    // Scheduling takes almost half of the time, and gains nothing on a CPU that reorders by itself.
+    const char *options[] = {"heddle-assembler", "-disable-post-ra", "-enable-misched=false"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMTargetRef target;

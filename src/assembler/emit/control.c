@@ -8,6 +8,7 @@
 #include "assembler/analysis/rarity.h"
 #include "assembler/emit/emitter.h"
 #include "assembler/ir/edit.h"
+#include "assembler/ir/order.h"
 
 // Where control goes to run a block.
 typedef struct Entry {
@@ -107,6 +108,20 @@ static void send_lanes(Control *c, const IrBlock *from, const IrBlock *to, Code 
     store(e, joins ? binary(e, LLVMOr, load(e, LLVMTypeOf(mask), variable), mask) : mask, variable);
 }
 
+// In most turns of a loop no lane leaves, so the blends of what it takes along are skipped.
+static void send_some_lanes(Control *c, const IrBlock *from, const IrBlock *to, Code mask) {
+    Emitter *e = c->e;
+    if (ir_loop_contains(from->loop, to) || to->first->op != IR_PHI) {
+        send_lanes(c, from, to, mask);
+        return;
+    }
+    LLVMBasicBlockRef some = new_block(e), behind = new_block(e);
+    branch_likely(e, compare_with(e, LLVMIntEQ, mask, 0), behind, some);
+    go_on_in(e, some);
+    send_lanes(c, from, to, mask);
+    go_on_in(e, behind);
+}
+
 static void go_towards(Control *c, const IrBlock *from, uint32_t target) {
     LLVMBuildBr(c->e->b, entry_of(c, flow_next(c->lanes, from, target))->code);
 }
@@ -135,8 +150,8 @@ static void emit_terminator(Control *c, const IrBlock *block) {
         take_edge(c, block, successors[0]);
     } else if (flow_of(e->lanes, block)->diverges) {
         Code taken = binary(e, LLVMAnd, bits_of(e, block->last->operands[0]), e->mask);
-        send_lanes(c, block, successors[0], taken);
-        send_lanes(c, block, successors[1], binary(e, LLVMXor, taken, e->mask));
+        send_some_lanes(c, block, successors[0], taken);
+        send_some_lanes(c, block, successors[1], binary(e, LLVMXor, taken, e->mask));
         go_towards(c, block, successors[successors[1]->index < successors[0]->index]->index);
     } else {
         LLVMBasicBlockRef edges[] = {new_block(e), new_block(e)};
