@@ -20,14 +20,23 @@ typedef struct Stage {
 } Stage;
 
 static const Stage STAGES[] = {
-    {"lower", .on_function = make_reducible},      {"ssa", .on_function = construct_ssa},
-    {"simplify", .on_function = simplify},         {"objects", .on_function = promote_objects},
-    {"yields", .on_function = add_yields},         {"waits", .on_kernel = plan_waits},
-    {"memory", .on_kernel = lay_out_memory},       {"inductions", .on_function = split_inductions},
-    {"alignment", .on_function = check_alignment}, {"prefetch", .on_function = add_prefetches},
-    {"nans", .on_function = defer_canonical_nans}, {"sink", .on_function = sink_values},
-    {"regions", .on_kernel = split_regions},       {"merge", .on_function = merge_accesses},
-    {"sink-restores", .on_function = sink_values}, {"close", .on_function = close_loops},
+    {"lower", .on_function = make_reducible},
+    {"ssa", .on_function = construct_ssa},
+    {"simplify", .on_function = simplify},
+    {"objects", .on_function = promote_objects},
+    {"twins", .on_function = drop_twin_threads},
+    {"yields", .on_function = add_yields},
+    {"waits", .on_kernel = plan_waits},
+    {"memory", .on_kernel = lay_out_memory},
+    {"inductions", .on_function = split_inductions},
+    {"alignment", .on_function = check_alignment},
+    {"prefetch", .on_function = add_prefetches},
+    {"nans", .on_function = defer_canonical_nans},
+    {"sink", .on_function = sink_values},
+    {"regions", .on_kernel = split_regions},
+    {"merge", .on_function = merge_accesses},
+    {"sink-restores", .on_function = sink_values},
+    {"close", .on_function = close_loops},
 };
 
 const char *stage_names(Arena *arena) {

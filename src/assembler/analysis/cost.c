@@ -12,7 +12,7 @@
 
 static const double ISSUED_PER_CYCLE = 4, VECTORS_PER_CYCLE = 2.4, TURNS_OF_A_LOOP = 12,
                     GANG_OVERHEAD = 10;
-static const double LANE_LOOP_OVERHEAD = 24;
+static const double LANE_LOOP_OVERHEAD = 40;
 // How many instructions the CPU searches for independent work.
 static const double WINDOW = 48;
 // Instructions added to each vector operation whose values live on the stack.

@@ -20,6 +20,9 @@ bool tidy_graph(IrFunction *function);
 // Turns local objects that are only accessed at constant offsets into values.
 void promote_objects(IrFunction *function);
 
+// Lowers thread_count if the threads beyond some number only repeat the work of earlier ones.
+void drop_twin_threads(IrFunction *function);
+
 // Makes an access that is not aligned to its size a fault.
 void check_alignment(IrFunction *function);
 
