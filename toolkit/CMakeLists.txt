@@ -11,3 +11,9 @@ set(target_folder ${HEDDLE_ROOT}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
 file(MAKE_DIRECTORY ${target_folder})
 file(CREATE_LINK ../../include ${target_folder}/include SYMBOLIC)
 file(CREATE_LINK ../../lib64 ${target_folder}/lib SYMBOLIC)
+
+# And it reads the version here.
+file(STRINGS ${CMAKE_SOURCE_DIR}/src/compiler/build.h version REGEX "^#define CUDA_(MAJOR|MINOR|BUILD)")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version "." version)
+file(CONFIGURE OUTPUT ${HEDDLE_ROOT}/version.txt CONTENT "CUDA Version ${version}\n")

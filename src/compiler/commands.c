@@ -169,6 +169,9 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
               "-Wno-unknown-warning-option", "-Wno-invalid-source-encoding",
               "-Wno-undefined-inline", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
               "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only");
+    // Clang would take a missing return, or an argument that is not yet set (as in the lanes that
+    // only receive from a shuffle), as proof that the code is never reached.
+    words_add(arena, words, "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis");
     // Clang gives these unasked, and neither nvcc nor GCC does.
     words_add(arena, words, "-Wno-shift-op-parentheses", "-Wno-parentheses", "-Wno-switch",
               "-Wno-null-conversion", "-Wno-duplicate-decl-specifier",

@@ -8,6 +8,8 @@
 #include "compiler/object.h"
 #include "compiler/words.h"
 
+#include <string.h>
+
 typedef struct Object {
     Bytes bytes;
     UnitList units;
@@ -56,9 +58,27 @@ static const char *find_library(const Build *build, const char *name) {
     return NULL;
 }
 
+// Meson, for one, hands its libraries straight to the linker.
+static StringList unwrap_linker_options(Arena *arena, const StringList *inputs) {
+    StringList words = {0};
+    LIST_EACH (input, inputs) {
+        if (!string_starts_with(*input, "-Wl,")) {
+            words_add(arena, &words, *input);
+            continue;
+        }
+        for (const char *at = *input; (at = strchr(at, ',')); at++) {
+            const char *word = string_slice(arena, at + 1, strcspn(at + 1, ","));
+            if (*word == '-' || (path_is_object(word) && file_exists(word)))
+                words_add(arena, &words, word);
+        }
+    }
+    return words;
+}
+
 static bool read_inputs(Gatherer *gatherer, const StringList *inputs) {
     bool takes_whole_archives = false;
-    LIST_EACH (input, inputs) {
+    StringList words = unwrap_linker_options(gatherer->arena, inputs);
+    LIST_EACH (input, &words) {
         if (string_ends_with(*input, "-whole-archive"))
             takes_whole_archives = !string_ends_with(*input, "no-whole-archive");
         const char *path =

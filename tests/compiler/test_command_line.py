@@ -176,10 +176,8 @@ class HostOptions(Case):
     def test_macros_with_commas_quotes_and_common_names(self):
         self.write("a.cu", program("*out = N + T + CUDA + ADD(1, 2) + sizeof TEXT + FROM_HOST;"))
         self.write("flags", "\ufeff-DN=100,T=20\r\n'-DADD(a,b)=a+b' -D CUDA\r\n")
-        self.prints(
-            """nvcc --options-file flags -DTEXT='"a,b"' -Xcompiler ,'"-DFROM_HOST=1000"' a.cu -run""",
-            "1128\n",
-        )
+        quoted = """-DTEXT='"a,b"' -Xcompiler ,'"-DFROM_HOST=1000"' """
+        self.prints(f"nvcc --options-file flags {quoted} a.cu -run", "1128\n")
 
     def test_dependencies_cover_both_sides(self):
         self.write(

@@ -4,6 +4,7 @@
 //
 //  - an attribute that is applied to every function as it is declared;
 //  - an attribute that stands for __shared__;
+//  - a watcher of the tokens on their way to the parser;
 //  - a consumer that sees each finished declaration before code is generated for it.
 //
 // Clang leaves some of its CUDA state out of precompiled headers. That state travels as annotations
@@ -251,16 +252,96 @@ struct ReferenceTemplates : ExternalSemaSource {
     Sema &sema;
 };
 
+// Sees each token after macros are expanded and before the parser does. Clang means it for reading
+// only, but the token is the parser's own, so a change takes effect.
+class TokenWatcher {
+public:
+    explicit TokenWatcher(Sema &watched)
+        : sema(watched), has_microsoft_extensions(watched.getLangOpts().MicrosoftExt) {}
+    TokenWatcher(const TokenWatcher &) = delete;
+    ~TokenWatcher() { arena_free(&arena); }
+
+    void watch(Token &token) {
+        if (token.isOneOf(tok::kw_case, tok::kw_default, tok::l_paren, tok::kw_reinterpret_cast,
+                          tok::r_brace, tok::eof))
+            relax(token);
+        if (token.is(tok::eof))
+            llvm::erase_if(sema.PragmaAttributeStack,
+                           [](const auto &group) { return group.Loc.isInvalid(); });
+        follow_assembly(token);
+        follow_launch(token);
+    }
+
+private:
+    void follow_assembly(Token &token) {
+        if (token.is(tok::kw_asm)) {
+            assembly.emplace();
+        } else if (assembly && token.is(tok::string_literal)) {
+            std::string written = sema.PP.getSpelling(token);
+            const char *mended = mend_assembly(&arena, &*assembly, written.c_str());
+            if (written != mended)
+                sema.PP.CreateString(mended, token, token.getLocation(), token.getLocation());
+        } else if (!token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::l_paren)) {
+            assembly.reset();
+        }
+    }
+
+    // Clang takes no braces for a launch's shapes, so `dim3` goes before them.
+    void follow_launch(Token &token) {
+        if (token.is(tok::lesslessless)) {
+            launch = Launch{};
+            return;
+        }
+        if (!launch) return;
+        bool is_braced_shape =
+            std::exchange(launch->starts_argument, false) && token.is(tok::l_brace);
+        launch->depth += token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace);
+        launch->depth -= token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
+        if (!launch->depth && token.is(tok::comma) && !std::exchange(launch->is_past_grid, true))
+            launch->starts_argument = true;
+        if (launch->depth < 0 || token.isOneOf(tok::greatergreatergreater, tok::semi))
+            launch.reset();
+        if (!is_braced_shape || sema.PP.isBacktrackEnabled()) return;
+        sema.PP.EnterToken(token, /*IsReinject=*/true);
+        token.setKind(tok::identifier);
+        token.setIdentifierInfo(sema.PP.getIdentifierInfo("dim3"));
+    }
+
+    // In device code, nvcc only warns of a case label that passes an initialisation, and of a cast
+    // from a pointer to a narrower integer. Clang has the second as one of Microsoft's extensions.
+    void relax(const Token &token) {
+        const FunctionDecl *function = sema.getCurFunctionDecl();
+        bool is_relaxed =
+            function && !token.isOneOf(tok::r_brace, tok::eof) &&
+            (is_written<CUDADeviceAttr>(function) || function->hasAttr<CUDAGlobalAttr>()) &&
+            !sema.SourceMgr.isInSystemHeader(function->getLocation());
+        const_cast<LangOptions &>(sema.getLangOpts()).MicrosoftExt =
+            is_relaxed || has_microsoft_extensions;
+        if (is_relaxed && token.isOneOf(tok::kw_case, tok::kw_default) && sema.getCurFunction())
+            sema.getCurFunction()->setHasDroppedStmt();
+    }
+
+    struct Launch {
+        int depth = 0;
+        bool starts_argument = true, is_past_grid = false;
+    };
+
+    Sema &sema;
+    bool has_microsoft_extensions;
+    Arena arena = {};
+    std::optional<AssemblyTemplate> assembly;
+    std::optional<Launch> launch;
+};
+
 class Dialect : public MultiplexConsumer {
 public:
     Dialect(std::unique_ptr<ASTConsumer> next, CodeGenerator *code_generator)
         : MultiplexConsumer(as_list(std::move(next))), generator(code_generator),
           reader(*this, MultiplexConsumer::GetASTDeserializationListener()) {}
-    ~Dialect() override { arena_free(&arena); }
 
     void InitializeSema(Sema &new_sema) override {
         sema = &new_sema;
-        has_microsoft_extensions = sema->getLangOpts().MicrosoftExt;
+
         const_cast<LangOptions &>(sema->getLangOpts()).GPUAllowDeviceInit = true;
         MultiplexConsumer::InitializeSema(new_sema);
         sema->addExternalSource(llvm::makeIntrusiveRefCnt<ReferenceTemplates>(new_sema));
@@ -272,7 +353,10 @@ public:
             {{},
              sema->PP.getIdentifierInfo("heddle"),
              {{{}, attribute, {attr::SubjectMatchRule_function}, true}}});
-        sema->PP.setTokenWatcher([this](const Token &token) { watch(const_cast<Token &>(token)); });
+        sema->PP.setTokenWatcher(
+            [watcher = std::make_shared<TokenWatcher>(new_sema)](const Token &token) {
+                watcher->watch(const_cast<Token &>(token));
+            });
         for (Decl *declaration : read_early) restore(declaration);
     }
 
@@ -323,41 +407,6 @@ private:
         std::vector<std::unique_ptr<ASTConsumer>> list;
         list.push_back(std::move(one));
         return list;
-    }
-
-    // Sees each token after macros are expanded and before the parser does.
-    void watch(Token &token) {
-        if (token.isOneOf(tok::kw_case, tok::kw_default, tok::l_paren, tok::kw_reinterpret_cast,
-                          tok::r_brace, tok::eof))
-            relax(token);
-        if (token.is(tok::eof)) {
-            llvm::erase_if(sema->PragmaAttributeStack,
-                           [](const auto &group) { return group.Loc.isInvalid(); });
-        } else if (token.is(tok::kw_asm)) {
-            in_template = true;
-            assembly = {};
-        } else if (in_template && token.is(tok::string_literal)) {
-            std::string written = sema->PP.getSpelling(token);
-            const char *mended = mend_assembly(&arena, &assembly, written.c_str());
-            if (written != mended)
-                sema->PP.CreateString(mended, token, token.getLocation(), token.getLocation());
-        } else if (!token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::l_paren)) {
-            in_template = false;
-        }
-    }
-
-    // In device code, nvcc only warns of a case label that passes an initialisation, and of a cast
-    // from a pointer to a narrower integer. Clang has the second as one of Microsoft's extensions.
-    void relax(const Token &token) {
-        const FunctionDecl *function = sema->getCurFunctionDecl();
-        bool is_relaxed =
-            function && !token.isOneOf(tok::r_brace, tok::eof) &&
-            (is_written<CUDADeviceAttr>(function) || function->hasAttr<CUDAGlobalAttr>()) &&
-            !sema->SourceMgr.isInSystemHeader(function->getLocation());
-        const_cast<LangOptions &>(sema->getLangOpts()).MicrosoftExt =
-            is_relaxed || has_microsoft_extensions;
-        if (is_relaxed && token.isOneOf(tok::kw_case, tok::kw_default) && sema->getCurFunction())
-            sema->getCurFunction()->setHasDroppedStmt();
     }
 
     void finish(Decl *declaration) {
@@ -491,9 +540,6 @@ private:
     std::vector<Decl *> read_early;
     AttributeFactory factory;
     AttributePool pool{factory};
-    Arena arena = {};
-    AssemblyTemplate assembly = {};
-    bool in_template = false, has_microsoft_extensions = false;
 };
 
 } // namespace

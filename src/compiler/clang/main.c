@@ -24,8 +24,8 @@
     X(relocatable)                                                                                 \
     X(whole)                                                                                       \
     X(complete)                                                                                    \
-    X(unoptimized) X(approximate_division) X(relax_division) X(approximate_roots) X(no_prefix)     \
-        X(restrict_pointers)
+    X(unoptimized)                                                                                 \
+    X(approximate_division) X(relax_division) X(approximate_roots) X(no_prefix) X(restrict_pointers)
 
 typedef struct Request {
 #define VALUE(name) const char *name;

@@ -2,8 +2,6 @@
 // overwrite tokens in place, so columns stay too; a few have to insert a word.
 #include "compiler/shared/mend.h"
 
-#include "base/table.h"
-
 #include <ctype.h>
 #include <iconv.h>
 #include <string.h>
@@ -26,7 +24,7 @@ typedef struct Mender {
     bool is_legacy;
     bool has_odd_spaces;
     LIST(Token) tokens;
-    Table braced_macros;
+
     // In the order of their places.
     LIST(Insertion) insertions;
 } Mender;
@@ -161,24 +159,13 @@ static bool is_macro_name(const Token *token) {
            strspn(token->start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") >= token->length;
 }
 
-// Clang takes no braces for a launch's shape, nor a macro that stands for them.
-static void mend_shape(Mender *mender, size_t index) {
-    const Token *token = &mender->tokens.items[index];
-    if (is(mender, index, "{"))
-        insert(mender, token->start, "dim3");
-    else if (table_find(&mender->braced_macros, token->start, token->length))
-        insert(mender, token->start, "dim3 ");
-}
-
 // Returns the index of the launch's last token.
 static size_t mend_launch(Mender *mender, size_t index) {
-    enum { SHAPE_ARGUMENTS = 2 };
+
     join_three(mender, index);
-    size_t depth = 0, arguments = 0;
+    size_t depth = 0;
     for (size_t i = index + 3; i < mender->tokens.count; i++) {
         const Token *token = &mender->tokens.items[i];
-        bool starts_argument = i == index + 3 || (!depth && is(mender, i - 1, ","));
-        if (starts_argument && arguments++ < SHAPE_ARGUMENTS) mend_shape(mender, i);
         if (*token->start && strchr("([{", *token->start)) {
             depth++;
         } else if (*token->start && strchr(")]}", *token->start)) {
@@ -228,11 +215,10 @@ static void mend_unroll(const Mender *mender, size_t index) {
 // `index` is that of the macro's name. nvcc reads its preprocessor's output afresh, so there a
 // macro can stand for a #pragma.
 static void mend_definition(Mender *mender, size_t index) {
-    if (index + 1 >= next_line(mender, index) || index + 1 >= mender->tokens.count) return;
-    Token *name = &mender->tokens.items[index];
-    if (is(mender, index + 1, "{"))
-        *table_place(mender->arena, &mender->braced_macros, name->start, name->length) = name;
-    if (!is(mender, index + 1, "#") || !is(mender, index + 2, "pragma")) return;
+    if (!is(mender, index + 1, "#") || !is(mender, index + 2, "pragma") ||
+        index + 2 >= next_line(mender, index))
+        return;
+    const Token *name = &mender->tokens.items[index];
     const Token *last = &mender->tokens.items[next_line(mender, index) - 1];
     blank(mender, index + 1, index + 3);
     insert(mender, name[1].start, "_Pragma(\"");

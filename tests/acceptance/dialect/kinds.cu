@@ -29,11 +29,13 @@ int main() {
     show("dynamic");
     launch_template(out);
     show("registers");
-    LAUNCH_SHAPED(count, out);
+    struct Launcher {
+        void operator()() { CONFIGURE(count, {1, 2}, {2, 1, 1})(out); }
+    };
+    Launcher()();
     show("shape");
-    count<<
-        <8 >> 1, 2 >> // here's << < in a comment
-        >(out);
+    count << < 8 >> 1, // here's >> > in a comment
+        2 >> > (out);
     show("lines");
     managed[1] += either();
     const int values[2] = {1000, 2000};

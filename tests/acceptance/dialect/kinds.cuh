@@ -2,7 +2,7 @@
 #pragma once
 
 #define LAUNCH(kernel, ...) kernel << <1, 2 >> > (__VA_ARGS__)
-#define LAUNCH_SHAPED(kernel, ...) kernel<<<{1, 2}, {2, 1, 1}>>>(__VA_ARGS__)
+#define CONFIGURE(kernel, ...) kernel<<<__VA_ARGS__>>>
 #define SHAPE {3, 1, 1}
 #define SCRATCH(type, name) __device__ __shared__ type name
 #define READ_SPECIAL(to, name) asm volatile("mov.u32 %0, %" #name ";" : "=r"(to))

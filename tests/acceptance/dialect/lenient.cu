@@ -17,8 +17,7 @@ class Secret {
 };
 __device__ int reveal(Secret secret) { return secret.value; }
 
-__global__ void probe(int *out);
-void probe(int *out) {
+__global__ void probe(int *out) {
 #pragma unroll
     int sum = pick(1.0f) + 10 * pick(1) + 100 * both(1);
 #pragma unroll
@@ -34,11 +33,28 @@ void probe(int *out) {
     *out = sum + 100000 * reveal(Secret()) + ((unsigned)out & 3);
 }
 
+__device__ int add_one(int *out) { atomicAdd(out, 1); }
+
+// Only one lane has a value to give.
+__global__ void broadcast(int *out) {
+    int ticket;
+    if (threadIdx.x == 0) ticket = atomicAdd(out, 100);
+    ticket = __shfl_sync(~0u, ticket, 0);
+    if (ticket == 0) add_one(out);
+}
+
+int show(int *out) {
+    cudaDeviceSynchronize();
+    printf("%d\n", *out);
+    *out = 0;
+}
+
 main() {
     int *out;
     cudaMallocManaged(&out, sizeof *out);
     *out = Plain().value - 5;
     probe<<<1, 1>>>(out);
-    cudaDeviceSynchronize();
-    printf("%d\n", *out);
+    show(out);
+    broadcast<<<1, 32>>>(out);
+    show(out);
 }
