@@ -70,7 +70,7 @@ def page(clang: str) -> str:
         "device": declared(clang, DEVICE_HEADERS, *for_device) | BUILT_IN,
         "device runtime": set(
             find(
-                r"(?:__HEDDLE_BODY|__device__) [\w *]*?(cuda\w+)\(",
+                r"(?:__HEDDLE_BODY|__HEDDLE_DEVICE|__device__) [\w *]*?(cuda\w+)\(",
                 "toolkit/include/cuda_device_runtime_api.h",
             )
         ),

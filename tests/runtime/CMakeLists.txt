@@ -10,3 +10,5 @@ endforeach()
 heddle_test(runtime/linking ${Python3_EXECUTABLE} -B ${here}/linking/test_linking.py)
 heddle_test(runtime/nvidia-headers ${Python3_EXECUTABLE} -B ${here}/compare_headers.py
             ${LLVM_BIN_DIR}/clang ${HEDDLE_ROOT}/include)
+heddle_test(runtime/compatibility-page ${Python3_EXECUTABLE} -B
+            ${CMAKE_SOURCE_DIR}/scripts/compatibility.py --check --clang ${LLVM_BIN_DIR}/clang)

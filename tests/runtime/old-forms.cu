@@ -12,6 +12,7 @@ __global__ void read_numbers(int *to, size_t offset) {
     to[threadIdx.x] = fetch(numbers, threadIdx.x + offset / sizeof(int));
 }
 __global__ void read_picture(float *to, float x, float y) { *to = tex2D(picture, x, y); }
+__global__ void gather_picture(float *to) { *to = tex2Dgather(picture, 2, 2).y; }
 __global__ void read_bytes(float *to) { *to = tex2D(bytes, 1, 0).y; }
 __global__ void paint() {
     surf2Dwrite(10.0f * threadIdx.y + threadIdx.x, canvas, 4 * threadIdx.x, threadIdx.y);
@@ -50,6 +51,8 @@ static void array_texture_and_surface() {
     SUCCEEDS(cudaBindTextureToArray(picture, array));
     read_picture<<<1, 1>>>(result, 2, 9);
     CHECK(first(result) == 32);
+    gather_picture<<<1, 1>>>(result);
+    CHECK(first(result) == 22);
     picture.filterMode = cudaFilterModeLinear;
     picture.normalized = true;
     picture.addressMode[1] = cudaAddressModeWrap;

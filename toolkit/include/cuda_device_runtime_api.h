@@ -13,6 +13,19 @@
 extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle,
                                                    unsigned value);
 
+// Before sm_90 a grid never starts until the one before it has ended, so these have nothing to do.
+__HEDDLE_DEVICE void cudaGridDependencySynchronize() {
+#if __HEDDLE_ARCH >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+__HEDDLE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {
+#if __HEDDLE_ARCH >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 #ifdef __CUDACC_RDC__
 #include "heddle/runtime/launch_queue.h"
 

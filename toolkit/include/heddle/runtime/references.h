@@ -48,6 +48,21 @@ struct read_as<Texel, cudaReadModeNormalizedFloat, Component>
 template <class Texel>
 struct read_as<Texel, cudaReadModeNormalizedFloat, Texel> : enable_if<true, float> {};
 
+// What a gather returns.
+template <class Component> struct four_of;
+template <> struct four_of<char> : enable_if<true, char4> {};
+template <> struct four_of<signed char> : enable_if<true, char4> {};
+template <> struct four_of<unsigned char> : enable_if<true, uchar4> {};
+template <> struct four_of<short> : enable_if<true, short4> {};
+template <> struct four_of<unsigned short> : enable_if<true, ushort4> {};
+template <> struct four_of<int> : enable_if<true, int4> {};
+template <> struct four_of<unsigned> : enable_if<true, uint4> {};
+template <> struct four_of<float> : enable_if<true, float4> {};
+
+template <class Texel, cudaTextureReadMode Mode>
+using gathered =
+    typename four_of<typename texel<typename read_as<Texel, Mode>::type>::Component>::type;
+
 } // namespace __heddle
 
 #define __HEDDLE_TEXTURE_TEMPLATE template <class Texel, int Shape, cudaTextureReadMode Mode>
@@ -122,6 +137,12 @@ template <int Shape> cudaError_t cudaBindSurfaceToArray(__HEDDLE_SURFACE, cudaAr
     }
 #define __HEDDLE_FETCHES(name)                                                                     \
     __HEDDLE_FETCH(name) __HEDDLE_FETCH(name##Lod) __HEDDLE_FETCH(name##Grad)
+
+__HEDDLE_TEXTURE_TEMPLATE __HEDDLE_DEVICE __heddle::gathered<Texel, Mode>
+tex2Dgather(__HEDDLE_TEXTURE, float x, float y, int component = 0) {
+    return tex2Dgather<__heddle::gathered<Texel, Mode>>(__heddle::object_of(reference), x, y,
+                                                        component);
+}
 
 #define __HEDDLE_ACCESSES(name)                                                                    \
     template <class Element, int Shape, class... Place>                                            \
