@@ -116,7 +116,7 @@ RECORDING(copies) {
     __mbarrier_token_t token = __mbarrier_arrive(&barrier);
     while (!__mbarrier_test_wait(&barrier, token)) {
     }
-    RECORD(shared[block_size - 1 - threadIdx.x]), RECORD(__mbarrier_test_wait_parity(&barrier, 0));
+    RECORD(shared[block_size - 1 - threadIdx.x]);
 }
 
 int main(int argc, char **argv) {

@@ -42,7 +42,8 @@ template <> struct __storage<experimental::precision::u4> : __stored_as<unsigned
 template <> struct __storage<experimental::precision::s4> : __stored_as<int, void, 8> {};
 template <> struct __storage<experimental::precision::b1> : __stored_as<unsigned, void, 32> {};
 
-template <class Use, int M, int N, int K, class Element, class Layout = void> class fragment {
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void>
+class fragment {
     static constexpr bool __is_a = __heddle::is_same<Use, matrix_a>::value;
     static constexpr bool __is_b = __heddle::is_same<Use, matrix_b>::value;
 
@@ -54,23 +55,23 @@ public:
     enum {
         num_elements = (__is_a || __is_b) && __heddle::is_same<Element, __half>::value
                            ? 16
-                           : (__is_b ? K : M) * (__is_a ? K : N) / 32,
+                           : (__is_b ? Depth : Rows) * (__is_a ? Depth : Columns) / 32,
         num_storage_elements = num_elements / __storage<Element>::packed,
     };
     alignas(8) storage_element_type x[num_storage_elements];
 };
 
-template <class Use, int M, int N, int K, class Element, class Layout>
-__HEDDLE_DEVICE void fill_fragment(fragment<Use, M, N, K, Element, Layout> &to,
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout>
+__HEDDLE_DEVICE void fill_fragment(fragment<Use, Rows, Columns, Depth, Element, Layout> &to,
                                    const typename __storage<Element>::storage &value) {
 #pragma unroll
     for (int i = 0; i < to.num_storage_elements; i++) to.x[i] = value;
 }
 
 #define __HEDDLE_FILL_PACKED(Element, bits)                                                        \
-    template <class Use, int M, int N, int K, class Layout>                                        \
+    template <class Use, int Rows, int Columns, int Depth, class Layout>                           \
     __HEDDLE_DEVICE void fill_fragment(                                                            \
-        fragment<Use, M, N, K, experimental::precision::Element, Layout> &to,                      \
+        fragment<Use, Rows, Columns, Depth, experimental::precision::Element, Layout> &to,         \
         const __storage<experimental::precision::Element>::storage &value) {                       \
         to.x[0] = (value & ((1u << bits) - 1)) * (~0u / ((1u << bits) - 1));                       \
     }

@@ -6,6 +6,16 @@
 #define HEDDLE_DEVICE_H
 #pragma clang system_header
 
+// Command lines often define these, and templates here use them.
+#pragma push_macro("Real")
+#pragma push_macro("real")
+#pragma push_macro("Size")
+#pragma push_macro("Type")
+#undef Real
+#undef real
+#undef Size
+#undef Type
+
 #include <heddle/common.h>
 #include <vector_types.h>
 
@@ -24,5 +34,10 @@
 
 // Last, because the C++ library's using-declarations see only the overloads that precede them.
 #include <heddle/libc.h>
+
+#pragma pop_macro("Real")
+#pragma pop_macro("real")
+#pragma pop_macro("Size")
+#pragma pop_macro("Type")
 
 #endif

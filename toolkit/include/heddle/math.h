@@ -83,18 +83,21 @@ __HEDDLE_YIELDING __HEDDLE_DEVICE float saturate(float x) { return __saturatef(x
 #endif
 
 // <cmath> gives its own names an overload for floats; the others need one.
-#define __HEDDLE_OVERLOAD_CMATH(shape, name, single)
-#define __HEDDLE_OVERLOAD_BUILTIN(shape, name, single)
-#define __HEDDLE_OVERLOAD_LIBC(shape, name, single) shape(__HEDDLE_IN_CUDA, float, name, ::name##f)
-#define __HEDDLE_OVERLOAD_CUDA(shape, name, single) shape(__HEDDLE_IN_CUDA, float, name, single)
-#define __HEDDLE_OVERLOAD_STORING(shape, name, single) shape(__HEDDLE_IN_LIBC, float, name, single)
+#define __HEDDLE_OVERLOAD_CMATH(shape, name, single, full)
+#define __HEDDLE_OVERLOAD_BUILTIN(shape, name, single, full)
+#define __HEDDLE_OVERLOAD_LIBC(shape, name, single, full)                                          \
+    shape(__HEDDLE_IN_CUDA, float, name, __HEDDLE_BY_SIDE(single, full))
+#define __HEDDLE_OVERLOAD_CUDA(shape, name, single, full)                                          \
+    shape(__HEDDLE_IN_CUDA, float, name, single)
+#define __HEDDLE_OVERLOAD_STORING(shape, name, single, full)                                       \
+    shape(__HEDDLE_IN_LIBC, float, name, single)
 #define __HEDDLE_IN_BUILTIN __HEDDLE_IN_LIBC
 #define __HEDDLE_IN_STORING __HEDDLE_IN_LIBC
 
 #define __HEDDLE_PRECISE(owner, shape, name, single, full)                                         \
     shape(__HEDDLE_IN_##owner, float, name##f, single)                                             \
         shape(__HEDDLE_IN_##owner, double, name, full)                                             \
-            __HEDDLE_OVERLOAD_##owner(shape, name, single)
+            __HEDDLE_OVERLOAD_##owner(shape, name, single, full)
 #define HEDDLE_FUNCTION(owner, shape, name, algorithm)                                             \
     __HEDDLE_PRECISE(owner, __HEDDLE_##shape, name, __heddle::math::algorithm,                     \
                      __heddle::math::algorithm)

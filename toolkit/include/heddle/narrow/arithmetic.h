@@ -8,10 +8,12 @@
 // Without the instructions, an operation goes through a wider type, which rounds to the same
 // result.
 
-#define __HEDDLE_LANEWISE_1(name2, name)                                                           \
-    __HEDDLE_TWO name2(__HEDDLE_TWO a) { return {name(a.x), name(a.y)}; }
+#define __HEDDLE_LANEWISE_1(QUALIFIERS, name2, name)                                               \
+    QUALIFIERS __HEDDLE_TWO name2(__HEDDLE_TWO a) { return {name(a.x), name(a.y)}; }
 #define __HEDDLE_LANEWISE_2(name2, name)                                                           \
-    __HEDDLE_TWO name2(__HEDDLE_TWO a, __HEDDLE_TWO b) { return {name(a.x, b.x), name(a.y, b.y)}; }
+    __HEDDLE_BOTH __HEDDLE_TWO name2(__HEDDLE_TWO a, __HEDDLE_TWO b) {                             \
+        return {name(a.x, b.x), name(a.y, b.y)};                                                   \
+    }
 
 #if __HEDDLE_HAS_ARITHMETIC
 #define __HEDDLE_ON(Number, count, name, contraction, result)                                      \
@@ -41,7 +43,7 @@ __HEDDLE_BINARY(__hmax, __hmax2, , __builtin_elementwise_maxnum(a, b))
         float a = __HEDDLE_WIDEN(left), b = __HEDDLE_WIDEN(right);                                 \
         return __HEDDLE_NARROW(result);                                                            \
     }                                                                                              \
-    __HEDDLE_BOTH __HEDDLE_LANEWISE_2(name2, name)
+    __HEDDLE_LANEWISE_2(name2, name)
 __HEDDLE_BOTH __HEDDLE_ONE __hfma(__HEDDLE_ONE a, __HEDDLE_ONE b, __HEDDLE_ONE c) {
     return __HEDDLE_NAME(__double2, )(__heddle::odd_sum(
         double(__HEDDLE_WIDEN(a)) * double(__HEDDLE_WIDEN(b)), double(__HEDDLE_WIDEN(c))));
@@ -56,7 +58,7 @@ __HEDDLE_BINARY(__hmax, __hmax2, , b != b || a > b || (a == b && __builtin_signb
 __HEDDLE_BOTH __HEDDLE_ONE __hdiv(__HEDDLE_ONE a, __HEDDLE_ONE b) {
     return __HEDDLE_NARROW(__HEDDLE_WIDEN(a) / __HEDDLE_WIDEN(b));
 }
-__HEDDLE_BOTH __HEDDLE_LANEWISE_2(__h2div, __hdiv)
+__HEDDLE_LANEWISE_2(__h2div, __hdiv)
 
 __HEDDLE_BOTH bool __hisnan(__HEDDLE_ONE x) {
     return (__HEDDLE_TO_BITS(x) & 0x7fffu) > __HEDDLE_FORMAT::infinity;
@@ -76,12 +78,12 @@ __HEDDLE_BOTH __HEDDLE_ONE nan_or(bool is_nan, __HEDDLE_ONE x) {
 __HEDDLE_BOTH __HEDDLE_ONE saturated(__HEDDLE_ONE x) {
     return __hmin(__hmax(x, __HEDDLE_FROM_BITS(0)), __HEDDLE_FROM_BITS(__HEDDLE_FORMAT::one));
 }
-__HEDDLE_BOTH __HEDDLE_LANEWISE_1(saturated, saturated)
+__HEDDLE_LANEWISE_1(__HEDDLE_BOTH, saturated, saturated)
 
-    __HEDDLE_BOTH __HEDDLE_ONE rectified(__HEDDLE_ONE x) {
+__HEDDLE_BOTH __HEDDLE_ONE rectified(__HEDDLE_ONE x) {
     return nan_or(__hisnan(x), __hmax(x, __HEDDLE_FROM_BITS(0)));
 }
-__HEDDLE_BOTH __HEDDLE_LANEWISE_1(rectified, rectified)
+__HEDDLE_LANEWISE_1(__HEDDLE_BOTH, rectified, rectified)
 
 } // namespace __heddle
 
@@ -112,7 +114,7 @@ __HEDDLE_CLAMPED_FMA(__HEDDLE_TWO, __hfma2)
     __HEDDLE_BOTH __HEDDLE_ONE name##_nan(__HEDDLE_ONE a, __HEDDLE_ONE b) {                        \
         return __heddle::nan_or(__hisnan(a) || __hisnan(b), name(a, b));                           \
     }                                                                                              \
-    __HEDDLE_BOTH __HEDDLE_LANEWISE_2(name##2_nan, name##_nan)
+    __HEDDLE_LANEWISE_2(name##2_nan, name##_nan)
 __HEDDLE_KEEPING_NAN(__hmin)
 __HEDDLE_KEEPING_NAN(__hmax)
 
@@ -206,7 +208,7 @@ __HEDDLE_OPERATORS(__HEDDLE_TWO, 2, __hb, __h2div, __HEDDLE_NAME(__float2, 2_rn)
         float x = __HEDDLE_WIDEN(narrow);                                                          \
         return __HEDDLE_NARROW(result);                                                            \
     }                                                                                              \
-    __HEDDLE_DEVICE __HEDDLE_LANEWISE_1(h2##name, h##name)
+    __HEDDLE_LANEWISE_1(__HEDDLE_DEVICE, h2##name, h##name)
 #define __HEDDLE_AS_FLOAT(name) __HEDDLE_MATH(name, __heddle::math::name(x))
 __HEDDLE_AS_FLOAT(ceil)
 __HEDDLE_AS_FLOAT(floor)
