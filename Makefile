@@ -2,6 +2,7 @@
 #
 #   make          builds $(BUILD)/bin/heddle
 #   make demo     renders a picture with a CUDA program
+#   make cccl     adds Thrust, CUB and libcu++, as `make demo` and `make test` do
 #   make test     runs the tests; TEST_FLAGS="-R kernels" picks some
 #   make bench    times kernels beside other CPU runtimes; BENCH_FLAGS=--help says how
 #   make lint     checks format, clang-tidy and Python
@@ -14,8 +15,10 @@ INSTALL_PACKAGES ?= yes
 need = $(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install-packages $(1),:)
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) -j $(JOBS)
+cccl = scripts/install-cccl $(BUILD)/lib/heddle
+need_cccl = $(if $(filter yes,$(INSTALL_PACKAGES)),$(call need,cccl) && $(cccl),:)
 
-.PHONY: all demo test bench lint clean
+.PHONY: all cccl demo test bench lint clean
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja
@@ -25,7 +28,13 @@ $(BUILD)/build.ninja:
 	@$(call need,build)
 	@$(configure)
 
+cccl: all
+	@$(call need,cccl)
+	@$(cccl)
+
+# The demo itself does not use CCCL, so a failed download does not stop it.
 demo: all
+	@$(need_cccl) || true
 	@$(BUILD)/bin/heddle run examples/demo/demo.cu -- $(BUILD)/demo.png
 
 # Configures again, because the tests are left out of a tree that was made without their packages.
@@ -33,6 +42,7 @@ test:
 	@$(call need,build test)
 	@$(configure)
 	@$(compile)
+	@$(need_cccl)
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(TEST_FLAGS)
 
 bench: all

@@ -1,6 +1,23 @@
-# The toolkit folder, laid out as build systems expect to find NVIDIA's. In the build tree its
-# headers are a link to the sources, so an edit takes effect at once.
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${HEDDLE_ROOT}/include SYMBOLIC)
+# The toolkit folder, laid out as build systems expect to find NVIDIA's. In the build tree our
+# headers are links to the sources, so an edit takes effect at once. scripts/install-cccl puts
+# Thrust, CUB and libcu++ beside them.
+if(IS_SYMLINK ${HEDDLE_ROOT}/include)
+  file(REMOVE ${HEDDLE_ROOT}/include)
+endif()
+file(MAKE_DIRECTORY ${HEDDLE_ROOT}/include)
+file(GLOB links ${HEDDLE_ROOT}/include/*)
+foreach(link ${links})
+  if(NOT EXISTS ${link})
+    file(REMOVE ${link})
+  endif()
+endforeach()
+file(GLOB headers CONFIGURE_DEPENDS include/*)
+foreach(header ${headers})
+  cmake_path(GET header FILENAME name)
+  if(NOT EXISTS ${HEDDLE_ROOT}/include/${name})
+    file(CREATE_LINK ${header} ${HEDDLE_ROOT}/include/${name} SYMBOLIC)
+  endif()
+endforeach()
 
 # CMake recognises a toolkit by this folder. Our device math is in headers.
 file(CONFIGURE OUTPUT ${HEDDLE_ROOT}/nvvm/libdevice/README

@@ -69,8 +69,6 @@ static void add_common(const Build *build, StringList *words, Language language)
     words_add_joined(arena, words, "-I", &options->values[OPTION_INCLUDE_PATH]);
     // Ahead of the user's system folders, which may name NVIDIA's toolkit.
     words_add(arena, words, "-isystem", toolkit_path(build, "include"));
-    if (file_exists(toolkit_path(build, "include/cccl")))
-        words_add(arena, words, "-isystem", toolkit_path(build, "include/cccl"));
     LIST_EACH (folder, &options->values[OPTION_SYSTEM_INCLUDE])
         words_add(arena, words, "-isystem", *folder);
     LIST_EACH (file, &options->values[OPTION_PRE_INCLUDE])

@@ -1,6 +1,7 @@
 // Takes the steps of a plan.
 #include "base/file.h"
 #include "base/scratch.h"
+#include "compiler/commands.h"
 #include "compiler/gather.h"
 #include "compiler/listing.h"
 #include "compiler/object.h"
@@ -138,6 +139,16 @@ static void print_once(Executor *executor, const char *messages) {
     }
 }
 
+// CCCL is installed apart from the build, so a user may well lack it.
+static void explain_missing_cccl(Executor *executor, const char *messages) {
+    const char *end = strstr(messages, "' file not found"), *name = end;
+    if (!end || file_exists(toolkit_path(executor->build, "include/thrust"))) return;
+    while (name > messages && name[-1] != '\'') name--;
+    if (word_starts_with_any(name, "thrust/ cub/ cuda/ nv/"))
+        error_set(executor->error, "Thrust, CUB and libcu++ are not installed; run `make cccl` in "
+                                   "Heddle's source folder");
+}
+
 static bool run_commands(Executor *executor, const Command *commands, size_t count) {
     size_t limit = strtoul(option_value(&executor->build->options, OPTION_THREADS, "0"), NULL, 10);
     ProcessResult *results = NEW_ARRAY(executor->arena, ProcessResult, count);
@@ -151,6 +162,7 @@ static bool run_commands(Executor *executor, const Command *commands, size_t cou
     for (size_t i = 0; i < count; i++) {
         print_once(executor, results[i].errors);
         is_done &= results[i].status == 0;
+        if (results[i].status) explain_missing_cccl(executor, results[i].errors);
         if (results[i].signal)
             error_set(executor->error, "%s was ended by a signal: %s",
                       path_name(commands[i].arguments[0]), strsignal(results[i].signal));
