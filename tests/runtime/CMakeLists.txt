@@ -7,6 +7,7 @@ foreach(program ${programs})
   heddle_test(runtime/${name} ${here}/replay ${here}/${program})
 endforeach()
 
+heddle_test(runtime/old-forms-unoptimized ${here}/replay ${here}/old-forms.cu -G)
 heddle_test(runtime/linking ${Python3_EXECUTABLE} -B ${here}/linking/test_linking.py)
 heddle_test(runtime/nvidia-headers ${Python3_EXECUTABLE} -B ${here}/compare_headers.py
             ${LLVM_BIN_DIR}/clang ${HEDDLE_ROOT}/include)

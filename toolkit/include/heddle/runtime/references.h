@@ -10,7 +10,7 @@ namespace references {
 
 template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode Mode = cudaReadModeElementType>
-struct __attribute__((device_builtin_texture_type)) texture : textureReference {
+struct __attribute__((device_builtin_texture_type, aligned(8))) texture : textureReference {
 #ifndef __CUDA_ARCH__
     texture(int is_normalized = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
             cudaTextureAddressMode address = cudaAddressModeClamp,
@@ -25,7 +25,7 @@ struct __attribute__((device_builtin_texture_type)) texture : textureReference {
 };
 
 template <class Unused, int Shape = cudaSurfaceType1D>
-struct __attribute__((device_builtin_surface_type)) surface : surfaceReference {};
+struct __attribute__((device_builtin_surface_type, aligned(8))) surface : surfaceReference {};
 
 } // namespace references
 
