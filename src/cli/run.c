@@ -13,8 +13,9 @@ bool prepare_program(const Invocation *invocation, const StringList *flags, Stri
     const StringList *words = &invocation->arguments;
     StringList build = {0};
     size_t next = 0;
-    while (next < words->count && !string_equals(words->items[next++], "--"))
-        words_add(arena, &build, words->items[next - 1]);
+    for (; next < words->count && !string_equals(words->items[next], "--"); next++)
+        words_add(arena, &build, words->items[next]);
+    if (next < words->count) next++;
     const char *program;
     if (build.count == 1 && compiler_is_program(build.items[0])) {
         program = strchr(build.items[0], '/') ? build.items[0]

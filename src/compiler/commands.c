@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// Never run: Clang finds its own headers from this path.
+static const char clang_command[] = LLVM_BIN_DIR "/clang";
+
 const char *toolkit_path(const Build *build, const char *relative) {
     return string_format(build->arena, "%s/%s", build->toolkit, relative);
 }
@@ -152,11 +155,11 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
     // device has; the PTX names a later architecture only if it must.
     Architecture features = build->architecture;
     if (features.number < ARCHITECTURE_CPU) features.number = ARCHITECTURE_CPU;
-    words_add(arena, words, "--", LLVM_BIN_DIR "/clang++", "-x", "cuda", "-S", "-nocudainc",
-              "-nocudalib", "--cuda-path=/nonexistent", "--rocm-path=/nonexistent",
+    words_add(arena, words, "--", clang_command, "-x", "cuda", "-S", "-nocudainc", "-nocudalib",
+              "--cuda-path=/nonexistent", "--rocm-path=/nonexistent",
               string_format(arena, "--cuda-gpu-arch=%s", architecture_name(arena, features)),
               string_format(arena, "--cuda-feature=%s", architecture_ptx_feature(arena, features)),
-              "-Xclang", "-target-sdk-version=" CUDA_MAJOR "." CUDA_MINOR,
+              "-Xclang", string_format(arena, "-target-sdk-version=%s.%s", CUDA_MAJOR, CUDA_MINOR),
               string_format(arena, "-cuid=%s", unit_id));
     words_append(arena, words, &build->host_headers);
 
@@ -203,8 +206,8 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
 
 void command_add_plain_clang(const Build *build, StringList *words, Language language,
                              const char *source) {
-    words_add(build->arena, words, "--", LLVM_BIN_DIR "/clang", "-x",
-              language == LANGUAGE_C ? "c" : "c++", "-S");
+    words_add(build->arena, words, "--", clang_command, "-x", language == LANGUAGE_C ? "c" : "c++",
+              "-S");
     words_append(build->arena, words, &build->host_headers);
     add_common(build, words, language);
     add_host_code_options(build, words);

@@ -109,6 +109,12 @@ static void join(Image *image, Program *program) {
     program->image_count++;
 }
 
+static bool can_be_satisfied(Image *list, const Program *program, const Image *needer) {
+    EACH_NAME (name, needer->needs)
+        if (!find_offerer(list, program, name)) return false;
+    return true;
+}
+
 static void gather(Image *list, Program *program) {
     for (unsigned before = 0; before < program->image_count;) {
         before = program->image_count;
@@ -116,7 +122,9 @@ static void gather(Image *list, Program *program) {
             EACH_NAME (name, needer->needs) {
                 Image *offerer = find_offerer(list, program, name);
                 if (offerer && needer->program == program) join(offerer, program);
-                if (offerer && offerer->program == program) join(needer, program);
+                if (offerer && offerer->program == program &&
+                    can_be_satisfied(list, program, needer))
+                    join(needer, program);
             }
         }
     }

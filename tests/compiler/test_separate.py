@@ -101,6 +101,16 @@ class Separate(Case):
         self.write("empty.c", "int main(void) {}")
         self.prints("nvcc -lib -rdc=true caller.cu -o libk.a; nvcc empty.c libk.a; ./a.out", "")
 
+    def test_what_no_kernel_reaches_may_call_a_host_file(self):
+        declared = "__host__ __device__ int in_cpp();\n__host__ __device__ int twice(int);\n"
+        calls = "__host__ __device__ int {}() {{ return twice(in_cpp()); }}\n"
+        self.write("callee.cu", self.read("callee.cu") + declared + calls.format("first"))
+        self.write("helpers.cu", declared + calls.format("second"))
+        self.write("plain.cpp", "int in_cpp() { return 0; }")
+        self.write("main.c", MAIN.replace("answer", "other"))
+        self.succeeds("nvcc -c callee.cu helpers.cu plain.cpp main.c")
+        self.prints(f"gcc *.o {BY_GCC}; ./a.out; nvcc *.o; ./a.out", "40\n40\n")
+
     def test_two_definitions_are_named(self):
         self.write("again.cu", "__device__ int calls;")
         self.fails("nvcc -rdc=true main.c *.cu", "'calls'", "again.cu", "callee.cu")

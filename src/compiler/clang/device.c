@@ -4,6 +4,7 @@
 #include "compiler/clang/device.h"
 
 #include "abi/image.h"
+#include "base/table.h"
 #include "compiler/clang/device_runtime.h"
 #include "compiler/clang/frontend.h"
 #include "compiler/clang/indices.h"
@@ -233,14 +234,17 @@ static bool driver_provides(const char *name) {
     return string_starts_with(name, "llvm.");
 }
 
+static bool is_import(LLVMValueRef symbol) {
+    return LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) &&
+           !driver_provides(value_name(symbol)) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(symbol)) != SHARED_ADDRESS_SPACE;
+}
+
 StringList device_imports(Arena *arena, LLVMModuleRef module) {
     StringList names = {0};
     ValueList symbols = module_symbols(arena, module);
     LIST_EACH (symbol, &symbols) {
-        if (LLVMIsDeclaration(*symbol) && LLVMGetFirstUse(*symbol) &&
-            !driver_provides(value_name(*symbol)) &&
-            LLVMGetPointerAddressSpace(LLVMTypeOf(*symbol)) != SHARED_ADDRESS_SPACE)
-            LIST_PUSH(arena, &names, string_copy(arena, value_name(*symbol)));
+        if (is_import(*symbol)) LIST_PUSH(arena, &names, string_copy(arena, value_name(*symbol)));
     }
     return names;
 }
@@ -258,19 +262,52 @@ StringList device_exports(Arena *arena, LLVMModuleRef module) {
     return names;
 }
 
+// Adds all that leads to `value`, and returns whether that includes a kernel or a variable that the
+// host may read.
+static bool collect_dependents(Arena *arena, LLVMValueRef value, Table *seen, ValueList *symbols) {
+    if (LLVMIsAInstruction(value)) value = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+    void **place = table_place(arena, seen, (const void *)&value, sizeof value);
+    if (*place) return false;
+    *place = value;
+    if (LLVMIsAGlobalValue(value)) {
+        if (symbol_is_kernel(value) || string_starts_with(value_name(value), "llvm.")) return true;
+        LIST_PUSH(arena, symbols, value);
+    }
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+        if (collect_dependents(arena, LLVMGetUser(use), seen, symbols)) return true;
+    return false;
+}
+
+void device_shed_dependents(Arena *arena, LLVMModuleRef module) {
+    ValueList symbols = module_symbols(arena, module), dependents = {0};
+    Table seen = {0};
+    bool has_kernels = false;
+    LIST_EACH (symbol, &symbols) {
+        has_kernels |= symbol_is_kernel(*symbol);
+        if (is_import(*symbol) && collect_dependents(arena, *symbol, &seen, &dependents)) return;
+    }
+    if (!has_kernels || !dependents.count) return;
+    LIST_EACH (symbol, &dependents) {
+        if (!LLVMIsDeclaration(*symbol)) LLVMSetLinkage(*symbol, LLVMInternalLinkage);
+    }
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMRunPasses(module, "globaldce", NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+}
+
 static void add_names(Text *image, const StringList *names) {
     LIST_EACH (name, names) text_format(image, "%s ", *name);
     text_add_bytes(image, "", 1);
 }
 
-Bytes device_image(Arena *arena, Bytes ptx, const Unit *unit) {
-    ImageHeader header = {IMAGE_MAGIC, IMAGE_VERSION, unit ? IMAGE_RELOCATABLE : 0, ptx.size};
+Bytes device_image(Arena *arena, Bytes ptx, const Interface *interface) {
+    ImageHeader header = {IMAGE_MAGIC, IMAGE_VERSION, interface ? IMAGE_RELOCATABLE : 0, ptx.size};
     Text image = {.arena = arena};
     text_add_bytes(&image, &header, sizeof header);
     text_add_bytes(&image, ptx.start, ptx.size + 1);
-    if (unit) {
-        add_names(&image, &unit->imports);
-        add_names(&image, &unit->exports);
+    if (interface) {
+        add_names(&image, &interface->imports);
+        add_names(&image, &interface->exports);
     }
     return (Bytes){image.bytes, image.length};
 }

@@ -29,8 +29,16 @@ bool device_write_ptx(Arena *arena, LLVMModuleRef module, const DeviceSettings *
 StringList device_imports(Arena *arena, LLVMModuleRef module);
 StringList device_exports(Arena *arena, LLVMModuleRef module);
 
-// An image for the runtime (abi/image.h). `unit` is NULL if the PTX is complete.
-Bytes device_image(Arena *arena, Bytes ptx, const Unit *unit);
+// Without -rdc, a file whose kernels need no other must load alone, as it does under nvcc. So this
+// takes out the functions that do need another, if no kernel or variable leads to them.
+void device_shed_dependents(Arena *arena, LLVMModuleRef module);
+
+typedef struct Interface {
+    StringList imports, exports;
+} Interface;
+
+// An image for the runtime (abi/image.h). `interface` is NULL if no other image will join it.
+Bytes device_image(Arena *arena, Bytes ptx, const Interface *interface);
 
 // The message for a symbol that `source` uses and no unit defines.
 const char *device_describe_missing(Arena *arena, const char *source, const char *symbol);

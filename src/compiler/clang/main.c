@@ -157,10 +157,13 @@ static bool run_device(Job *job) {
         }
         return false;
     }
+    if (request->unit && !request->relocatable) device_shed_dependents(arena, module);
+    Interface interface = {device_imports(arena, module), device_exports(arena, module)};
     Bytes ptx;
     return device_write_ptx(arena, module, &settings, &ptx, &job->error) &&
            save(job, request->ptx, ptx) &&
-           save(job, request->image, device_image(arena, ptx, request->whole ? NULL : &unit)) &&
+           save(job, request->image,
+                device_image(arena, ptx, request->whole ? NULL : &interface)) &&
            (!request->unit || save(job, request->unit, unit_encode(arena, &unit)));
 }
 
