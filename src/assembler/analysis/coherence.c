@@ -3,7 +3,7 @@
 #include "assembler/ir/order.h"
 
 // In values. Copies cost time in LLVM, and long stretches of arithmetic gain little.
-enum { MAX_LOOP_SIZE = 240, MAX_ARM_SIZE = 32, MAX_DEPTH = 4 };
+enum { MAX_LOOP_SIZE = 240, MAX_ARM_SIZE = 64, MAX_DEPTH = 4 };
 
 // Whether the condition is bound to divide a gang, as a test for one thread or column does.
 static bool singles_out(const Lanes *lanes, const IrValue *condition, unsigned depth) {

@@ -15,15 +15,17 @@ static const double ISSUED_PER_CYCLE = 4, VECTORS_PER_CYCLE = 2.4, TURNS_OF_A_LO
 static const double LANE_LOOP_OVERHEAD = 40;
 // How many instructions the CPU searches for independent work.
 static const double WINDOW = 48;
-// Instructions added to each vector operation whose values live on the stack.
-static const double SPILL_COST = 1.6;
+// Instructions for a value that waits on the stack, and for each use of it there. One that is used
+// within a few operations stays in its register.
+static const double SPILL_COST = 3, RELOAD_COST = 0.5, SOON = 4;
 // The share of extra turns in a divergent loop, for each doubling of the width.
 static const double DIVERGENCE_COST = 0.3;
 
 typedef struct Stretch {
     double scalar, vector; // instructions
     double chain, carried; // cycles: in one turn, and from turn to turn
-    double pressure;       // vector registers
+    double pressure;       // vector registers, at the most
+    double spills;         // instructions
     bool diverges;
 } Stretch;
 
@@ -34,6 +36,7 @@ typedef struct Model {
     bool *is_computed;  // by value id; the parts of an address are not
     Stretch *stretches; // by the index of the header; 0 for the outermost
     double *ready;      // by value id: cycles from the start of the turn
+    double *positions;  // by value id: vector operations before it
     double *since_phi;  // the same along chains from the header's phis, or negative
 } Model;
 
@@ -77,7 +80,7 @@ static void count_access(const Model *model, const IrValue *access, Stretch *str
     analyse_address(lanes, access, &address);
     double count = access->access.count, registers = registers_for(model, ir_access_type(access));
     if (address.segment == 1 || access->op == IR_ATOMIC) {
-        stretch->scalar += (3.0 * lanes->width + LANE_LOOP_OVERHEAD) * count;
+        stretch->scalar += fmax(3.0 * lanes->width + LANE_LOOP_OVERHEAD, 5.5 * lanes->width) * count;
         return;
     }
     // Runs that begin at one address are loaded once.
@@ -152,48 +155,54 @@ static double registers_held(const Model *model, const IrValue *value) {
     return is_loaded ? 1 : registers_for(model, value->type);
 }
 
-// The most registers that the stretch's own values hold at once, going by the order of the code.
+typedef struct Pressure {
+    bool *live;        // by value id
+    double *registers; // that the live values hold, by stretch
+} Pressure;
+
+static void note_uses(const Model *model, Pressure *pressure, const IrValue *user, const IrBlock *block) {
+    Stretch *stretch = stretch_of(model, block->loop);
+    double *held = &pressure->registers[stretch - model->stretches];
+    for (unsigned i = 0; i < user->operand_count; i++) {
+        const IrValue *operand = user->operands[i];
+        if (!operand->block || operand->block->loop != block->loop || ir_use_block(user, i) != block ||
+            !model->is_computed[operand->id] || !is_varying(model->lanes, operand))
+            continue;
+        bool is_last_use = !pressure->live[operand->id];
+        pressure->live[operand->id] = true;
+        if (is_last_use) *held += registers_held(model, operand);
+        double excess = fmax(0, 1 - (model->machine->vector_registers - 3) / fmax(1, *held));
+        if (operand->op != IR_PART && fabs(model->positions[user->id] - model->positions[operand->id]) > SOON)
+            stretch->spills += excess * registers_for(model, operand->type) * (is_last_use ? SPILL_COST : RELOAD_COST);
+    }
+    stretch->pressure = fmax(stretch->pressure, *held);
+}
+
+// Follows the registers that each stretch's own values hold, backwards through the code.
 static void find_pressure(const Model *model, Arena *scratch) {
     const IrFunction *function = model->lanes->function;
-    bool *live = NEW_ARRAY(scratch, bool, function->value_count);
-    double *held = NEW_ARRAY(scratch, double, function->blocks.count);
+    Pressure pressure = {NEW_ARRAY(scratch, bool, function->value_count),
+                         NEW_ARRAY(scratch, double, function->blocks.count)};
     for (size_t index = function->blocks.count; index--;) {
         const IrBlock *block = function->blocks.items[index];
-        const IrLoop *loop = block->loop;
-        double *registers = &held[loop ? loop->header->index : 0];
-        // The inputs of a successor's phis are used at this block's end.
-        const IrBlock *next = block->successor_count == 1 ? block->successors[0] : NULL;
-        const IrValue *phi = next ? next->first : NULL, *value = block->last;
-        while (value && !model->rare[index]) {
-            const IrValue *user = phi && phi->op == IR_PHI ? phi : value;
-            if (user == phi) {
-                phi = phi->next;
-            } else {
-                if (live[value->id]) *registers -= registers_held(model, value);
-                value = value->previous;
-                if (user->op == IR_PHI || user->op == IR_PART) continue;
-            }
-            for (unsigned i = 0; i < user->operand_count; i++) {
-                const IrValue *operand = user->operands[i];
-                if (!operand->block || operand->block->loop != loop || live[operand->id] ||
-                    !model->is_computed[operand->id] || ir_use_block(user, i) != block ||
-                    !is_varying(model->lanes, operand))
-                    continue;
-                live[operand->id] = true;
-                *registers += registers_held(model, operand);
-            }
-            stretch_of(model, loop)->pressure = fmax(stretch_of(model, loop)->pressure, *registers);
+        if (model->rare[index]) continue;
+        for (unsigned i = 0; i < block->successor_count; i++)
+            for (const IrValue *phi = block->successors[i]->first; phi->op == IR_PHI; phi = phi->next)
+                note_uses(model, &pressure, phi, block);
+        for (const IrValue *value = block->last; value; value = value->previous) {
+            if (pressure.live[value->id])
+                pressure.registers[stretch_of(model, block->loop) - model->stretches] -= registers_held(model, value);
+            if (value->op != IR_PHI && value->op != IR_PART) note_uses(model, &pressure, value, block);
         }
     }
 }
 
 static double cycles_of(const Model *model, const Stretch *stretch) {
-    double spilled =
-        fmax(0, 1 - (model->machine->vector_registers - 3) / fmax(1, stretch->pressure));
-    double vector = stretch->vector * (1 + SPILL_COST * spilled), all = stretch->scalar + vector;
+    double vector = stretch->vector + stretch->spills, all = stretch->scalar + vector;
     double busy = fmax(all / ISSUED_PER_CYCLE, vector / VECTORS_PER_CYCLE);
     double overlap = fmax(1, WINDOW / fmax(1, all));
-    double cycles = fmax(busy, fmax(stretch->carried, stretch->chain / overlap));
+    double waiting = fmax(stretch->carried, stretch->chain / overlap);
+    double cycles = fmax(busy, waiting) + fmin(busy, waiting) / 4;
     return stretch->diverges ? cycles * (1 + DIVERGENCE_COST * log2(model->lanes->width / 8.0))
                              : cycles;
 }
@@ -207,7 +216,8 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
                    NEW_ARRAY(&scratch, bool, function->value_count),
                    NEW_ARRAY(&scratch, Stretch, function->blocks.count),
                    NEW_ARRAY(&scratch, double, function->value_count),
-                   NEW_ARRAY(&scratch, double, function->value_count)};
+                   NEW_ARRAY(&scratch, double, function->value_count), NEW_ARRAY(&scratch, double, function->value_count)};
+    double position = 0;
     model.stretches[0].scalar = GANG_OVERHEAD;
     EACH_BLOCK (block, function)
         EACH_VALUE (value, block)
@@ -215,6 +225,8 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
     EACH_BLOCK (block, function) {
         if (model.rare[block->index]) continue;
         EACH_VALUE (value, block) {
+            position += ir_has(value->op, PURE) && model.is_computed[value->id] && is_varying(lanes, value);
+            model.positions[value->id] = position;
             count_value(&model, value, stretch_of(&model, block->loop));
             time_value(&model, value, stretch_of(&model, block->loop));
         }

@@ -7,7 +7,7 @@ enum { MIN_LANES = 8 };
 
 // Wider code takes longer to generate, so it must earn its place: this share of the time, and
 // another for each thousand instructions that it adds.
-static const double LEAST_GAIN = 0.06, GAIN_PER_THOUSAND = 0.15;
+static const double LEAST_GAIN = 0.06, GAIN_PER_THOUSAND = 0.15, EXTRA_GAIN_FOR_TWO_WARPS = 0.3;
 
 // The pointer that a global access starts from, if that is plain to see.
 static const IrValue *base_of(const Lanes *lanes, const IrValue *access) {
@@ -63,6 +63,8 @@ Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wante
         uint32_t threads = function->thread_count;
         if (threads) cost.cycles *= (double)((threads + width - 1) / width * width) / threads;
         double needed = LEAST_GAIN + GAIN_PER_THOUSAND * (cost.size - best_cost.size) / 1000;
+        // Two warps meet the edges of the data more often, and touch more lines at once.
+        if (width > WARP_SIZE && width * 32 > 4 * machine->vector_bits) needed += EXTRA_GAIN_FOR_TWO_WARPS;
         if (best && cost.cycles * (1 + needed) > best_cost.cycles) continue;
         best = lanes;
         best_cost = cost;

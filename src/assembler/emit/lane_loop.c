@@ -55,6 +55,8 @@ Code read_lane(Emitter *e, const LaneSource *source, Code lane) {
     if (!value) {
         Code index = with_constant(e, LLVMLShr, lane, ir_trailing_zeros(source->segment));
         value = load(e, source->type, buffer_element(e, source->array, source->type, index));
+        // Else LLVM would extract it from the vector, which keeps the shuffle unit busier.
+        LLVMSetVolatile(value, LLVMIsConstant(lane));
     }
     if (!source->distances) return value;
     return binary(e, LLVMAdd, value,

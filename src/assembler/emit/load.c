@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { MAX_GATHERED_FIELDS = 2 };
+
 typedef struct Load {
     const IrValue *access;
     Address address;
@@ -130,10 +132,38 @@ static Code load_masked(Emitter *e, const Load *l) {
 }
 
 static void gather(Emitter *e, const Load *l, Code *elements) {
-    Code pointers = pointer_vector(e, &l->address, l->space);
-    LLVMTypeRef types[] = {LLVMVectorType(l->type, e->width), LLVMTypeOf(pointers)};
-    Code operands[] = {pointers, mask_vector(e, e->mask, 8 * l->size), LLVMConstNull(types[0])};
-    elements[0] = intrinsic(e, "llvm.masked.gather", types, 2, operands, 3);
+    Code first = pointer_vector(e, &l->address, l->space), predicates = mask_vector(e, e->mask, 8 * l->size);
+    LLVMTypeRef types[] = {LLVMVectorType(l->type, e->width), LLVMTypeOf(first)};
+    for (unsigned i = 0; i < l->count; i++) {
+        Code operands[] = {byte_offset_by(e, first, i * l->size), predicates, LLVMConstNull(types[0])};
+        elements[i] = intrinsic(e, "llvm.masked.gather", types, 2, operands, 3);
+    }
+}
+
+// With all lanes on, each one's fields are loaded together, straight into vector registers.
+static void load_unrolled(Emitter *e, const Load *l, Code *elements) {
+    LanePointers source = lane_pointers(e, &l->address, l->space);
+    Code pointers[MAX_LANES];
+    for (unsigned lane = 0; lane < e->width; lane++)
+        pointers[lane] = lane_pointer(e, &source, constant_of(e->i64, lane));
+    if (can_transpose(l->access->type, l->count, e->width)) {
+        load_transposed(e, pointers, e->width, l->access->type, elements, l->count);
+        return;
+    }
+    // Two small fields travel as one word.
+    unsigned together = l->count % 2 == 0 && l->size <= 4 ? 2 : 1;
+    LLVMTypeRef word = integer_type(e, 8 * l->size * together);
+    for (unsigned i = 0; i < l->count; i += together) {
+        Code words = LLVMGetPoison(LLVMVectorType(word, e->width));
+        for (unsigned lane = 0; lane < e->width; lane++)
+            words = LLVMBuildInsertElement(e->b, words, load(e, word, byte_offset_by(e, pointers[lane], i * l->size)), constant_of(e->i32, lane), "");
+        Code fields = LLVMBuildBitCast(e->b, words, LLVMVectorType(l->type, e->width * together), "");
+        for (unsigned j = 0; j < together; j++) {
+            uint64_t indices[MAX_LANES];
+            for (unsigned lane = 0; lane < e->width; lane++) indices[lane] = lane * together + j;
+            elements[i + j] = permute(e, fields, indices, e->width);
+        }
+    }
 }
 
 // One thread's elements are loaded together, which the look-back scans of libraries rely on.
@@ -167,7 +197,10 @@ static void load_each_lane(Emitter *e, const Load *l, Code *elements) {
 static void load_scattered(Emitter *e, const Load *l, Code *elements) {
     // The rare failure of a certain pattern takes the smaller code.
     bool common = l->address.segment == 1 || l->address.guess;
-    if (common && e->machine->has_gather && l->count == 1 && l->size >= 4)
+    bool can_gather = e->machine->has_gather && l->size >= 4 && l->count <= MAX_GATHERED_FIELDS;
+    if (l->address.segment == 1 && e->is_full && (l->count > 1 || !can_gather ))
+        load_unrolled(e, l, elements);
+    else if (common && can_gather)
         gather(e, l, elements);
     else
         load_each_lane(e, l, elements);
