@@ -36,6 +36,7 @@ static const Stage STAGES[] = {
     {"regions", .on_kernel = split_regions},
     {"merge", .on_function = merge_accesses},
     {"sink-restores", .on_function = sink_values},
+    {"fields", .on_kernel = keep_fields_in_place},
     {"close", .on_function = close_loops},
 };
 

@@ -12,7 +12,7 @@
 
 static const double ISSUED_PER_CYCLE = 4, VECTORS_PER_CYCLE = 2.4, TURNS_OF_A_LOOP = 12,
                     GANG_OVERHEAD = 10;
-static const double LANE_LOOP_OVERHEAD = 40;
+static const double LANE_LOOP_OVERHEAD = 40, MEMORY_ROUND_TRIP = 10;
 // How many instructions the CPU searches for independent work.
 static const double WINDOW = 48;
 // Instructions for a value that waits on the stack, and for each use of it there. One that is used
@@ -25,6 +25,7 @@ typedef struct Stretch {
     double scalar, vector; // instructions
     double chain, carried; // cycles: in one turn, and from turn to turn
     double pressure;       // vector registers, at the most
+    double sums;           // registers that go from turn to turn
     double spills;         // instructions
     bool diverges;
 } Stretch;
@@ -37,7 +38,7 @@ typedef struct Model {
     Stretch *stretches; // by the index of the header; 0 for the outermost
     double *ready;      // by value id: cycles from the start of the turn
     double *positions;  // by value id: vector operations before it
-    double *since_phi;  // the same along chains from the header's phis, or negative
+    double *since_phi;  // the same along chains from the header's vector phis, or negative
 } Model;
 
 static Stretch *stretch_of(const Model *model, const IrLoop *loop) {
@@ -105,7 +106,8 @@ static void count_value(const Model *model, const IrValue *value, Stretch *stret
     } else if (value->op == IR_BRANCH) {
         stretch->scalar += flow_of(lanes, value->block)->diverges ? 10 : 1.5;
     } else if (value->op == IR_PHI) {
-        if (flow_of(lanes, value->block)->joins)
+        if (ir_is_header(value->block) && is_varying(lanes, value)) stretch->sums += registers_for(model, value->type);
+ if (flow_of(lanes, value->block)->joins)
             stretch->vector += registers_for(model, value->type);
     } else if (!value->type || value->op == IR_PART || !model->is_computed[value->id]) {
         return;
@@ -118,7 +120,7 @@ static void count_value(const Model *model, const IrValue *value, Stretch *stret
 
 static void time_value(const Model *model, const IrValue *value, Stretch *stretch) {
     bool starts_turn = value->op == IR_PHI && ir_is_header(value->block);
-    double ready = 0, since_phi = starts_turn ? 0 : -1;
+    double ready = 0, since_phi = starts_turn && is_varying(model->lanes, value) ? 0 : -1;
     for (unsigned i = 0; !starts_turn && i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
         if (!operand->block || operand->block->loop != value->block->loop) continue;
@@ -126,6 +128,8 @@ static void time_value(const Model *model, const IrValue *value, Stretch *stretc
         since_phi = fmax(since_phi, model->since_phi[operand->id]);
     }
     model->ready[value->id] = ready + latency_of(value);
+    // Counters and addresses run ahead of the vector work.
+    if (!is_varying(model->lanes, value)) model->ready[value->id] = 0;
     model->since_phi[value->id] = since_phi < 0 ? -1 : since_phi + latency_of(value);
     stretch->chain = fmax(stretch->chain, model->ready[value->id]);
 }
@@ -201,7 +205,9 @@ static double cycles_of(const Model *model, const Stretch *stretch) {
     double vector = stretch->vector + stretch->spills, all = stretch->scalar + vector;
     double busy = fmax(all / ISSUED_PER_CYCLE, vector / VECTORS_PER_CYCLE);
     double overlap = fmax(1, WINDOW / fmax(1, all));
-    double waiting = fmax(stretch->carried, stretch->chain / overlap);
+    // A sum that is spilled goes through memory in every turn.
+    bool sums_spill = stretch->sums > model->machine->vector_registers - 3;
+    double waiting = fmax(stretch->carried + sums_spill * MEMORY_ROUND_TRIP, stretch->chain / overlap);
     double cycles = fmax(busy, waiting) + fmin(busy, waiting) / 4;
     return stretch->diverges ? cycles * (1 + DIVERGENCE_COST * log2(model->lanes->width / 8.0))
                              : cycles;

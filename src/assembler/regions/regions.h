@@ -38,6 +38,9 @@ Carrying plan_carrying(Kernel *kernel);
 // Fills Kernel.regions, with functions in SSA form.
 void split_regions(Kernel *kernel);
 
+// Spares the transposing of loaded fields where sums take them all alike. Restores must have sunk.
+void keep_fields_in_place(Kernel *kernel);
+
 // Replaces the one piece of a region in lockstep by several, if that saves enough spills.
 void split_wide_region(Region *region, const Machine *machine, unsigned wanted_width);
 
