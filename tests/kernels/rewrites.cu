@@ -1,0 +1,131 @@
+// Kernels that the assembler rearranges for speed must still give the plain answer.
+#include "cases.h"
+
+enum { SIDE = 16, DEPTH = 4, STEPS = 3 };
+
+BOTH int left(unsigned row, unsigned k) { return noise(row * 64 + k) % 7; }
+BOTH int right(unsigned k, unsigned column) { return noise(~(column * 64 + k)) % 5; }
+
+// Each thread sums ROWS x COLUMNS products, in columns that are adjacent or SIDE apart.
+template <class T, int ROWS, int COLUMNS, bool ADJACENT, int LIVE_ROWS>
+__global__ void tile_product(T *out, unsigned steps) {
+    __shared__ T a[DEPTH][SIDE * ROWS], b[DEPTH][SIDE * COLUMNS];
+    unsigned t = threadIdx.x, x = t % SIDE, y = t / SIDE;
+    if (LIVE_ROWS < SIDE && y >= LIVE_ROWS) return;
+    auto column = [=](int j) { return ADJACENT ? x * COLUMNS + j : j * SIDE + x; };
+    T sums[ROWS][COLUMNS];
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; j < COLUMNS; j++)
+            sums[i][j] = out[(y * ROWS + i) * SIDE * COLUMNS + column(j)];
+    for (unsigned step = 0; step < steps; step++) {
+        for (unsigned k = 0; k < DEPTH; k++) {
+            if (t < SIDE * ROWS) a[k][t] = left(t, step * DEPTH + k);
+            if (t < SIDE * COLUMNS) b[k][t] = right(step * DEPTH + k, t);
+        }
+        __syncthreads();
+        for (int k = 0; k < DEPTH; k++)
+            for (int i = 0; i < ROWS; i++)
+                for (int j = 0; j < COLUMNS; j++)
+                    sums[i][j] += a[k][y * ROWS + i] * b[k][column(j)];
+        __syncthreads();
+    }
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; j < COLUMNS; j++)
+            out[(y * ROWS + i) * SIDE * COLUMNS + column(j)] = sums[i][j];
+}
+
+template <class T, int ROWS, int COLUMNS, bool ADJACENT, int LIVE_ROWS = SIDE> void check_tile() {
+    const unsigned width = SIDE * COLUMNS;
+    Array<T> out(SIDE * ROWS * width, [](unsigned i) { return T(i); });
+    tile_product<T, ROWS, COLUMNS, ADJACENT, LIVE_ROWS><<<1, SIDE * SIDE>>>(out, STEPS);
+    out.check([=](unsigned i) {
+        auto term = [=](unsigned k) { return left(i / width, k) * right(k, i % width); };
+        return T(i + (i / width < LIVE_ROWS * ROWS ? sum_of(0, STEPS * DEPTH, term) : 0));
+    });
+}
+
+CASE(register_tiles) {
+    check_tile<float, 4, 4, true>();
+    check_tile<float, 4, 4, false>();
+    check_tile<float, 3, 8, true>();
+    check_tile<double, 2, 2, true>();
+    check_tile<unsigned, 5, 4, true>();
+}
+
+CASE(register_tile_after_early_exit) { check_tile<float, 4, 4, false, 9>(); }
+
+template <int COUNT> struct Record {
+    unsigned fields[COUNT];
+};
+
+// Reverses the fields of a record, which is the thread's own or anywhere.
+template <int COUNT>
+__global__ void reverse_fields(const Record<COUNT> *in, Record<COUNT> *out, unsigned count,
+                               bool far) {
+    unsigned t = thread_in_grid();
+    if (t >= count) return;
+    Record<COUNT> record = far ? in[noise(t) % count] : in[t];
+    for (int i = 0; i < COUNT; i++) out[t].fields[i] = record.fields[COUNT - 1 - i];
+}
+
+template <int COUNT> void check_records() {
+    const unsigned count = 150;
+    for (bool far : {false, true}) {
+        Array<> in(count * COUNT, noise), out(count * COUNT);
+        reverse_fields<<<3, 64>>>((Record<COUNT> *)in.data, (Record<COUNT> *)out.data, count, far);
+        out.check([=](unsigned i) {
+            unsigned source = far ? noise(i / COUNT) % count : i / COUNT;
+            return noise(source * COUNT + COUNT - 1 - i % COUNT);
+        });
+    }
+}
+
+CASE(joined_fields) {
+    check_records<2>();
+    check_records<3>();
+    check_records<7>();
+}
+
+template <class T> __global__ void divide_all(const T *in, T *out, T divisor) {
+    unsigned t = thread_in_grid();
+    out[t] = in[t] / divisor * 3 + in[t] % divisor;
+}
+
+template <class T> void check_division(T divisor) {
+    // Multiples of the divisor and their neighbours are where a product would go wrong.
+    auto dividend = [=](unsigned i) {
+        return T(unsigned(T(noise(i / 3) | 1) / divisor * divisor) + i % 3 - 1);
+    };
+    Array<T> in(192, dividend), out(192);
+    divide_all<<<3, 64>>>(in.data, out.data, divisor);
+    out.check(
+        [=](unsigned i) { return T(unsigned(dividend(i) / divisor) * 3 + dividend(i) % divisor); });
+}
+
+CASE(common_divisors) {
+    for (int divisor : {1, -1, 3, -7, 49, 65537, INT32_MAX, INT32_MIN}) {
+        check_division<int>(divisor);
+        check_division<unsigned>(divisor);
+    }
+}
+
+__global__ void add_in_every_row(unsigned *values) { values[threadIdx.x] += threadIdx.x; }
+
+// A race by the book, but the warps of so small a block go in step on a GPU.
+CASE(twin_rows_add_once) {
+    Array<> values(32, noise);
+    add_in_every_row<<<1, dim3(32, 2)>>>(values);
+    values.check([](unsigned t) { return noise(t) + t; });
+}
+
+__global__ void copy_quads(const uint4 *in, uint4 *out, unsigned count) {
+    if (threadIdx.x < count) out[threadIdx.x] = in[threadIdx.x];
+}
+
+CASE(misaligned_access) {
+    Array<> in(260), out(256);
+    copy_quads<<<1, 64>>>((const uint4 *)(in.data + 1), (uint4 *)out.data, 0);
+    EXPECT(cudaDeviceSynchronize(), cudaSuccess);
+    copy_quads<<<1, 64>>>((const uint4 *)(in.data + 1), (uint4 *)out.data, 64);
+    EXPECT(cudaDeviceSynchronize(), cudaErrorMisalignedAddress);
+}
