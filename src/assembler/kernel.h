@@ -3,6 +3,7 @@
 #define HEDDLE_ASSEMBLER_KERNEL_H
 
 #include "assembler/analysis/lanes.h"
+#include "assembler/machine.h"
 
 typedef LIST(Lanes *) PieceList;
 
@@ -29,8 +30,6 @@ typedef struct Kernel {
     uint64_t alive_offset;
     LIST(Region) regions; // the first is the entry
 } Kernel;
-
-enum { CACHE_LINE_SIZE = 64 };
 
 // Returns the offset of `size` new bytes of the frame.
 static inline uint64_t reserve_frame(Kernel *kernel, uint64_t size) {

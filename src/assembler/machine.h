@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+enum { CACHE_LINE_SIZE = 64 };
+
 typedef struct Machine {
     const char *triple, *cpu, *features; // in LLVM's words
     unsigned vector_bits, vector_registers;

@@ -12,7 +12,7 @@
 
 static const double ISSUED_PER_CYCLE = 4, VECTORS_PER_CYCLE = 2.4, TURNS_OF_A_LOOP = 12,
                     GANG_OVERHEAD = 10;
-static const double LANE_LOOP_OVERHEAD = 40, MEMORY_ROUND_TRIP = 10;
+static const double LANE_LOOP_OVERHEAD = 40, MEMORY_ROUND_TRIP = 10, LINE_FETCH = 100;
 // How many instructions the CPU searches for independent work.
 static const double WINDOW = 48;
 // Instructions for a value that waits on the stack, and for each use of it there. One that is used
@@ -81,9 +81,15 @@ static void count_access(const Model *model, const IrValue *access, Stretch *str
     analyse_address(lanes, access, &address);
     double count = access->access.count, registers = registers_for(model, ir_access_type(access));
     if (address.segment == 1 || access->op == IR_ATOMIC) {
-        stretch->scalar += fmax(3.0 * lanes->width + LANE_LOOP_OVERHEAD, 5.5 * lanes->width) * count;
+        stretch->scalar +=
+            fmax(3.0 * lanes->width + LANE_LOOP_OVERHEAD, 5.5 * lanes->width) * count;
         return;
     }
+    // The next gang comes too late to find the rest of the line in the cache.
+    int64_t span = address.offsets[address.run - 1] + ir_access_type(access) / 8;
+    if (!address.is_private && access->block->loop && address.run == lanes->width &&
+        address.offsets[1] > 0 && span < CACHE_LINE_SIZE)
+        stretch->scalar += LINE_FETCH;
     // Runs that begin at one address are loaded once.
     double runs = 0, all_runs = (double)lanes->width / address.run;
     for (unsigned lane = 0; lane < lanes->width; lane += address.run)
@@ -106,8 +112,9 @@ static void count_value(const Model *model, const IrValue *value, Stretch *stret
     } else if (value->op == IR_BRANCH) {
         stretch->scalar += flow_of(lanes, value->block)->diverges ? 10 : 1.5;
     } else if (value->op == IR_PHI) {
-        if (ir_is_header(value->block) && is_varying(lanes, value)) stretch->sums += registers_for(model, value->type);
- if (flow_of(lanes, value->block)->joins)
+        if (ir_is_header(value->block) && is_varying(lanes, value))
+            stretch->sums += registers_for(model, value->type);
+        if (flow_of(lanes, value->block)->joins)
             stretch->vector += registers_for(model, value->type);
     } else if (!value->type || value->op == IR_PART || !model->is_computed[value->id]) {
         return;
@@ -164,20 +171,24 @@ typedef struct Pressure {
     double *registers; // that the live values hold, by stretch
 } Pressure;
 
-static void note_uses(const Model *model, Pressure *pressure, const IrValue *user, const IrBlock *block) {
+static void note_uses(const Model *model, Pressure *pressure, const IrValue *user,
+                      const IrBlock *block) {
     Stretch *stretch = stretch_of(model, block->loop);
     double *held = &pressure->registers[stretch - model->stretches];
     for (unsigned i = 0; i < user->operand_count; i++) {
         const IrValue *operand = user->operands[i];
-        if (!operand->block || operand->block->loop != block->loop || ir_use_block(user, i) != block ||
-            !model->is_computed[operand->id] || !is_varying(model->lanes, operand))
+        if (!operand->block || operand->block->loop != block->loop ||
+            ir_use_block(user, i) != block || !model->is_computed[operand->id] ||
+            !is_varying(model->lanes, operand))
             continue;
         bool is_last_use = !pressure->live[operand->id];
         pressure->live[operand->id] = true;
         if (is_last_use) *held += registers_held(model, operand);
         double excess = fmax(0, 1 - (model->machine->vector_registers - 3) / fmax(1, *held));
-        if (operand->op != IR_PART && fabs(model->positions[user->id] - model->positions[operand->id]) > SOON)
-            stretch->spills += excess * registers_for(model, operand->type) * (is_last_use ? SPILL_COST : RELOAD_COST);
+        if (operand->op != IR_PART &&
+            fabs(model->positions[user->id] - model->positions[operand->id]) > SOON)
+            stretch->spills += excess * registers_for(model, operand->type) *
+                               (is_last_use ? SPILL_COST : RELOAD_COST);
     }
     stretch->pressure = fmax(stretch->pressure, *held);
 }
@@ -191,12 +202,15 @@ static void find_pressure(const Model *model, Arena *scratch) {
         const IrBlock *block = function->blocks.items[index];
         if (model->rare[index]) continue;
         for (unsigned i = 0; i < block->successor_count; i++)
-            for (const IrValue *phi = block->successors[i]->first; phi->op == IR_PHI; phi = phi->next)
+            for (const IrValue *phi = block->successors[i]->first; phi->op == IR_PHI;
+                 phi = phi->next)
                 note_uses(model, &pressure, phi, block);
         for (const IrValue *value = block->last; value; value = value->previous) {
             if (pressure.live[value->id])
-                pressure.registers[stretch_of(model, block->loop) - model->stretches] -= registers_held(model, value);
-            if (value->op != IR_PHI && value->op != IR_PART) note_uses(model, &pressure, value, block);
+                pressure.registers[stretch_of(model, block->loop) - model->stretches] -=
+                    registers_held(model, value);
+            if (value->op != IR_PHI && value->op != IR_PART)
+                note_uses(model, &pressure, value, block);
         }
     }
 }
@@ -207,7 +221,8 @@ static double cycles_of(const Model *model, const Stretch *stretch) {
     double overlap = fmax(1, WINDOW / fmax(1, all));
     // A sum that is spilled goes through memory in every turn.
     bool sums_spill = stretch->sums > model->machine->vector_registers - 3;
-    double waiting = fmax(stretch->carried + sums_spill * MEMORY_ROUND_TRIP, stretch->chain / overlap);
+    double waiting =
+        fmax(stretch->carried + sums_spill * MEMORY_ROUND_TRIP, stretch->chain / overlap);
     double cycles = fmax(busy, waiting) + fmin(busy, waiting) / 4;
     return stretch->diverges ? cycles * (1 + DIVERGENCE_COST * log2(model->lanes->width / 8.0))
                              : cycles;
@@ -222,7 +237,8 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
                    NEW_ARRAY(&scratch, bool, function->value_count),
                    NEW_ARRAY(&scratch, Stretch, function->blocks.count),
                    NEW_ARRAY(&scratch, double, function->value_count),
-                   NEW_ARRAY(&scratch, double, function->value_count), NEW_ARRAY(&scratch, double, function->value_count)};
+                   NEW_ARRAY(&scratch, double, function->value_count),
+                   NEW_ARRAY(&scratch, double, function->value_count)};
     double position = 0;
     model.stretches[0].scalar = GANG_OVERHEAD;
     EACH_BLOCK (block, function)
@@ -231,7 +247,8 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
     EACH_BLOCK (block, function) {
         if (model.rare[block->index]) continue;
         EACH_VALUE (value, block) {
-            position += ir_has(value->op, PURE) && model.is_computed[value->id] && is_varying(lanes, value);
+            position +=
+                ir_has(value->op, PURE) && model.is_computed[value->id] && is_varying(lanes, value);
             model.positions[value->id] = position;
             count_value(&model, value, stretch_of(&model, block->loop));
             time_value(&model, value, stretch_of(&model, block->loop));

@@ -61,10 +61,11 @@ Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wante
         Cost cost = estimate_cost(lanes, machine);
         // The lanes beyond the block's last thread run too.
         uint32_t threads = function->thread_count;
-        if (threads) cost.cycles *= (double)((threads + width - 1) / width * width) / threads;
+        if (threads) cost.cycles *= (double)((threads + width - 1) & -width) / threads;
         double needed = LEAST_GAIN + GAIN_PER_THOUSAND * (cost.size - best_cost.size) / 1000;
         // Two warps meet the edges of the data more often, and touch more lines at once.
-        if (width > WARP_SIZE && width * 32 > 4 * machine->vector_bits) needed += EXTRA_GAIN_FOR_TWO_WARPS;
+        if (width > WARP_SIZE && width * 32 > 4 * machine->vector_bits)
+            needed += EXTRA_GAIN_FOR_TWO_WARPS;
         if (best && cost.cycles * (1 + needed) > best_cost.cycles) continue;
         best = lanes;
         best_cost = cost;

@@ -69,12 +69,13 @@ static Code shift(Emitter *e, const IrValue *value, LLVMOpcode opcode, Code x, C
 }
 
 static Code integer_operation(Emitter *e, const IrValue *value, const Code *operands) {
-    static const LLVMOpcode OPCODES[IR_OP_COUNT] = {[IR_ADD] = LLVMAdd, [IR_SUB] = LLVMSub,
-                                                    [IR_MUL] = LLVMMul, [IR_AND] = LLVMAnd,
-                                                    [IR_OR] = LLVMOr,   [IR_XOR] = LLVMXor};
-    static const LLVMIntPredicate PREDICATES[IR_OP_COUNT] = {
-        [IR_EQ] = LLVMIntEQ,   [IR_NE] = LLVMIntNE,   [IR_ULT] = LLVMIntULT,
-        [IR_ULE] = LLVMIntULE, [IR_SLT] = LLVMIntSLT, [IR_SLE] = LLVMIntSLE};
+    // Zero where there is none.
+    static const uint8_t OPCODES[IR_OP_COUNT] = {[IR_ADD] = LLVMAdd, [IR_SUB] = LLVMSub,
+                                                 [IR_MUL] = LLVMMul, [IR_AND] = LLVMAnd,
+                                                 [IR_OR] = LLVMOr,   [IR_XOR] = LLVMXor};
+    static const uint8_t PREDICATES[IR_OP_COUNT] = {[IR_EQ] = LLVMIntEQ,   [IR_NE] = LLVMIntNE,
+                                                    [IR_ULT] = LLVMIntULT, [IR_ULE] = LLVMIntULE,
+                                                    [IR_SLT] = LLVMIntSLT, [IR_SLE] = LLVMIntSLE};
     static const char *const INTRINSICS[IR_OP_COUNT] = {
         [IR_UMIN] = "llvm.umin", [IR_UMAX] = "llvm.umax",      [IR_SMIN] = "llvm.smin",
         [IR_SMAX] = "llvm.smax", [IR_POPCOUNT] = "llvm.ctpop", [IR_REVERSE] = "llvm.bitreverse"};

@@ -5,10 +5,12 @@
 #include "assembler/analysis/address.h"
 #include "assembler/ir/edit.h"
 #include "assembler/ir/order.h"
+#include "assembler/machine.h"
 #include "assembler/passes/passes.h"
+
 #include <stdlib.h>
 
-enum { MAX_STEPS = 128, LINE_SIZE = 64, TURNS_AHEAD = 3 };
+enum { MAX_STEPS = 128, TURNS_AHEAD = 3 };
 // In bytes.
 enum { SHORT_ROW = 256, TILE_REACH = 192, STREAM_REACH = 2048 };
 
@@ -105,7 +107,8 @@ static IrValue *distance_ahead(IrFunction *function, IrValue *access) {
 // An access next to an earlier one shares its prefetch.
 static bool is_covered(const Address *address, const Address *earlier) {
     int64_t distance = address->displacement - earlier->displacement;
-    return same_terms(address, earlier) && distance > -LINE_SIZE && distance < LINE_SIZE;
+    return same_terms(address, earlier) && distance > -CACHE_LINE_SIZE &&
+           distance < CACHE_LINE_SIZE;
 }
 
 void add_prefetches(IrFunction *function) {
