@@ -28,11 +28,15 @@ typedef struct __attribute__((packed)) ImageHeader {
     uint64_t ptx_size; // without the NUL
 } ImageHeader;
 
+// Each wrapper points at this symbol, which only Heddle's runtime defines. A build system may pick up
+// NVIDIA's library instead, which cannot read our images; the link then takes ours too, or fails.
+#define IMAGE_RUNTIME_MARK __heddle_objects_need_heddles_libcudart
+
 // Clang fixes this layout.
 typedef struct ImageWrapper {
     uint32_t magic, version;
     const void *image; // an ImageHeader, or bare NUL-terminated PTX
-    const void *unused;
+    const void *runtime_mark;
 } ImageWrapper;
 
 #endif

@@ -161,6 +161,8 @@ const char *project_cmake(Arena *arena, const Project *project, const char *hedd
                 "  set(CMAKE_CUDA_COMPILER ${root}/bin/nvcc CACHE FILEPATH \"CUDA compiler\")\n"
                 "endif()\n\n"
                 "project(%s LANGUAGES C CXX CUDA)\n"
+                "# CMake 4 would look among the system's libraries first.\n"
+                "list(PREPEND CMAKE_PREFIX_PATH ${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT})\n"
                 "find_package(CUDAToolkit REQUIRED)\n\n"
                 "set(CMAKE_CXX_STANDARD %s)\nset(CMAKE_CUDA_STANDARD %s)\n",
                 quote(arena, heddle_folder), name, project->standard, project->standard);

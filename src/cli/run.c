@@ -42,7 +42,7 @@ static void put_first(const Invocation *invocation, const char *variable, const 
     const char *rest = getenv(variable);
     bool has_rest = rest && *rest;
     setenv(variable,
-           string_format(invocation->arena, "%s/%s%s%s", invocation->toolkit, folder,
+           string_format(invocation->arena, "%s%s%s%s", invocation->toolkit, folder,
                          has_rest ? ":" : "", has_rest ? rest : ""),
            true);
 }
@@ -50,8 +50,10 @@ static void put_first(const Invocation *invocation, const char *variable, const 
 int command_exec(const Invocation *invocation) {
     StringList words = invocation->arguments;
     if (words.count > 1 && string_equals(words.items[0], "--")) words.items++, words.count--;
-    put_first(invocation, "PATH", "bin");
-    put_first(invocation, "LD_LIBRARY_PATH", "lib64/driver");
+    put_first(invocation, "PATH", "/bin");
+    // CMake 4 would take a libcudart in /usr/local/lib before that of the compiler's toolkit.
+    put_first(invocation, "CMAKE_PREFIX_PATH", "");
+    put_first(invocation, "LD_LIBRARY_PATH", "/lib64/driver");
     // The names under which Makefiles, CMake and Python packages look for a toolkit.
     static const char *const homes[] = {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"};
     for (size_t i = 0; i < COUNT_OF(homes); i++) setenv(homes[i], invocation->toolkit, true);

@@ -194,6 +194,8 @@ cudaError_t registry_place_managed(void) {
 // The rest is what Clang's code calls. Registration cannot fail aloud, so a lack of memory is
 // reported by the look-ups that it spoils.
 
+EXPORTED const char IMAGE_RUNTIME_MARK = 0;
+
 EXPORTED Object *__cudaRegisterFatBinary(const ImageWrapper *wrapper);
 EXPORTED void __cudaRegisterFatBinaryEnd(Object *object);
 EXPORTED void __cudaInitModule(Object *object);

@@ -42,7 +42,7 @@ class BuildSystems(Case):
     def test_cmake(self):
         self.write("CMakeLists.txt", CMAKE)
         self.write("plain.cpp", PLAIN)
-        self.succeeds("cmake -G Ninja -B build; cmake --build build")
+        self.succeeds("heddle exec cmake -G Ninja -B build; cmake --build build")
         self.prints("build/separable; build/forgetful; build/plain", "7\n7\n0 1\n")
         self.assertIn(".target sm_80", self.read("build/CMakeFiles/module.dir/main.ptx"))
         self.write("value.h", "#define VALUE 8\n")

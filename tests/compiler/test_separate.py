@@ -120,6 +120,9 @@ class Separate(Case):
         self.write("main.c", MAIN.replace("answer", "other"))
         self.prints("nvcc main.c callee.cu again.cu; ./a.out", "40\n")
 
+    def test_another_runtime_cannot_stand_in_for_ours(self):
+        self.fails("nvcc -cudart none callee.cu", "need_heddles_libcudart")
+
     def test_a_damaged_object_is_named(self):
         self.succeeds("nvcc -dc caller.cu")
         contents = (self.folder / "caller.o").read_bytes()

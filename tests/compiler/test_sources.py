@@ -30,6 +30,7 @@ class Encodings(Case):
         clean = compile_to_ptx("a.cu", "ascii")
         for arguments in [
             ("a.cu", "ascii", "plain", " ", "\r\n"),
+            ("a.cu", "ascii", "plain", " ", "\r"),
             ("a.cu", "utf-8-sig", "核函数"),
             ("a.cu", "utf-16", "核函数", " ", "\r\n"),
             ("a.cu", "utf-8", "pasted", "\u00a0"),

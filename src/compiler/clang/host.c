@@ -9,6 +9,9 @@
 #include <llvm-c/Comdat.h>
 #include <string.h>
 
+#define TEXT(name) #name
+#define EXPANDED_TEXT(macro) TEXT(macro)
+
 // Clang fixes these.
 enum { ENTRY_FLAGS = 3, ENTRY_ADDRESS, ENTRY_NAME, ENTRY_SIZE };
 enum { ENTRY_SURFACE = 2, ENTRY_TEXTURE = 3, ENTRY_KIND_MASK = 7, ENTRY_IS_CONSTANT = 16 };
@@ -174,9 +177,10 @@ static LLVMValueRef add_wrapper(const Registrar *registrar) {
     LLVMContextRef context = LLVMGetModuleContext(registrar->module);
     LLVMValueRef image = LLVMAddGlobal(registrar->module, LLVMInt8TypeInContext(context), name);
     LLVMSetVisibility(image, LLVMHiddenVisibility);
+    LLVMValueRef mark = LLVMAddGlobal(registrar->module, LLVMInt8TypeInContext(context),
+                                      EXPANDED_TEXT(IMAGE_RUNTIME_MARK));
     LLVMValueRef fields[] = {LLVMConstInt(registrar->integer, IMAGE_WRAPPER_MAGIC, false),
-                             LLVMConstInt(registrar->integer, 1, false), image,
-                             LLVMConstNull(registrar->pointer)};
+                             LLVMConstInt(registrar->integer, 1, false), image, mark};
     return add_private(registrar, "__heddle_wrapper",
                        LLVMConstStructInContext(context, fields, COUNT_OF(fields), false));
 }

@@ -52,6 +52,11 @@ static unsigned count_lines(const char *start, const char *end) {
     return count;
 }
 
+// These often stand among the includes of a Visual Studio project, and mean nothing here.
+static bool is_windows_pragma(const char *name) {
+    return string_starts_with(name, "pragma comment") || string_starts_with(name, "pragma warning");
+}
+
 // Takes the directives up to the last #include that comes before any code.
 static Opening read_opening(Arena *arena, const char *source, Prefix *prefix) {
     Opening opening = {.text = {.arena = arena}};
@@ -70,7 +75,7 @@ static Opening read_opening(Arena *arena, const char *source, Prefix *prefix) {
         } else if (string_starts_with(name, "endif") && depth) {
             depth--;
         } else if (!string_starts_with(name, "define") && !string_starts_with(name, "undef") &&
-                   !(string_starts_with(name, "el") && depth)) {
+                   !is_windows_pragma(name) && !(string_starts_with(name, "el") && depth)) {
             break;
         }
         const char *operand = name + strspn(name, "include \t");

@@ -258,6 +258,8 @@ static bool is_utf16(Bytes source) {
 // Scans a copy of the source.
 static Mender start_mending(Arena *arena, Bytes source) {
     char *start = arena_copy(arena, source.start, source.size + 1);
+    // Classic Mac OS ended lines with a carriage return alone.
+    for (char *at = strchr(start, '\n') ? NULL : start; at && (at = strchr(at, '\r'));) *at = '\n';
     Mender mender = {arena, start, start + source.size, .is_legacy = is_legacy(arena, source)};
     scan(&mender, string_starts_with(start, "\ufeff") ? start + strlen("\ufeff") : start);
     return mender;
