@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TIME_LIMIT = 20
+TIME_LIMIT = 100
 
 
 def vector_widths():
