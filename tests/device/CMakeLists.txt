@@ -6,7 +6,7 @@ function(device_test name architecture)
               "\"$HEDDLE\" run \"$0.cu\" -arch=$1 | diff \"$0.out\" -" ${stem} ${architecture})
 endfunction()
 
-foreach(name intrinsics library matrices narrow textures threads)
+foreach(name groups intrinsics library matrices narrow textures threads)
   device_test(${name} sm_80)
 endforeach()
 

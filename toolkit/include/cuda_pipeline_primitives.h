@@ -34,12 +34,13 @@ __HEDDLE_DEVICE void start_copy(void *to, const void *from, unsigned present) {
 #endif
 }
 
-template <unsigned Pending> __HEDDLE_DEVICE void await_copies(size_t pending) {
+template <int Pending> __HEDDLE_DEVICE void await_copies(size_t pending) {
 #if __HEDDLE_ARCH >= 800
-    if (pending < Pending) return await_copies<(Pending ? Pending - 1 : 0)>(pending);
+    if (pending < Pending) return await_copies<Pending - 1>(pending);
     asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 #endif
 }
+template <> __HEDDLE_DEVICE_MEMBER void await_copies<-1>(size_t) {}
 
 } // namespace __heddle
 
