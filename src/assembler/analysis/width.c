@@ -3,7 +3,7 @@
 #include "assembler/analysis/address.h"
 #include "assembler/analysis/cost.h"
 
-enum { MIN_LANES = 8 };
+enum { MIN_LANES = 8, MAX_WIDENED_SIZE = 6000 };
 
 // Wider code takes longer to generate, so it must earn its place: this share of the time, and
 // another for each thousand instructions that it adds.
@@ -66,7 +66,8 @@ Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wante
         // Two warps meet the edges of the data more often, and touch more lines at once.
         if (width > WARP_SIZE && width * 32 > 4 * machine->vector_bits)
             needed += EXTRA_GAIN_FOR_TWO_WARPS;
-        if (best && cost.cycles * (1 + needed) > best_cost.cycles) continue;
+        if (best && (cost.size > MAX_WIDENED_SIZE || cost.cycles * (1 + needed) > best_cost.cycles))
+            continue;
         best = lanes;
         best_cost = cost;
     }

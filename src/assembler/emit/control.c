@@ -10,6 +10,9 @@
 #include "assembler/ir/edit.h"
 #include "assembler/ir/order.h"
 
+// In a kernel. More would cost more time in LLVM than they are likely to save.
+enum { MAX_COPIES = 40 };
+
 // Where control goes to run a block.
 typedef struct Entry {
     LLVMBasicBlockRef code;
@@ -214,6 +217,7 @@ static void emit_block(Control *c, const IrBlock *block);
 static void emit_full_copy(Control *c, const Lanes *lanes) {
     Emitter *e = c->e;
     Emitter before = *e;
+    e->copy_count++;
     Control copy = {e,
                     c,
                     lanes,
@@ -240,7 +244,8 @@ static void emit_block(Control *c, const IrBlock *block) {
     Emitter *e = c->e;
     const BlockFlow *flow = flow_of(c->lanes, block);
     receive_lanes(c, &c->entries[block->index - c->lanes->first_block]);
-    bool may_copy = !e->is_full && block->index >= c->copied_until && !c->rare[block->index];
+    bool may_copy = !e->is_full && e->copy_count < MAX_COPIES && block->index >= c->copied_until &&
+                    !c->rare[block->index];
     const Lanes *copy = may_copy ? plan_full_copy(c->lanes, block) : NULL;
     if (copy) emit_full_copy(c, copy);
     receive_inputs(c, block);

@@ -29,6 +29,7 @@ typedef struct Emitter {
     LLVMBuilderRef b;
     LLVMBuilderRef prologue; // before the loop over gangs
     LLVMTypeRef i8, i32, i64, pointer;
+    unsigned copy_count; // see analysis/coherence.h
 
     // Of the region being emitted.
     const Lanes *lanes;

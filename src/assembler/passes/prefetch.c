@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_STEPS = 128, TURNS_AHEAD = 3 };
+enum { MAX_STEPS = 128, MAX_STREAMS = 48, TURNS_AHEAD = 3 };
 // In bytes.
 enum { SHORT_ROW = 256, TILE_REACH = 192, STREAM_REACH = 2048 };
 
@@ -126,7 +126,7 @@ void add_prefetches(IrFunction *function) {
             analyse_address(lanes, value, &address);
             bool wanted = address.segment > 1 && !address_steps_by(lanes, &address, 0);
             LIST_EACH (earlier, &covered) wanted &= !is_covered(&address, earlier);
-            if (!wanted) continue;
+            if (!wanted || accesses.count == MAX_STREAMS) continue;
             LIST_PUSH(&scratch, &covered, address);
             LIST_PUSH(&scratch, &accesses, value);
         }
