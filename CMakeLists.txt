@@ -27,7 +27,7 @@ include(cmake/llvm.cmake)
 enable_testing()
 
 foreach(part src/base src/ptx src/assembler src/cpu src/driver src/runtime src/compiler src/cli
-             toolkit tests)
+             src/libraries toolkit tests)
   if(EXISTS ${CMAKE_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

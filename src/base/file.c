@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,6 +72,26 @@ bool folder_make(const char *path, unsigned mode, Error *error) {
             return error_set_system(error, "cannot make the folder '%s'", prefix);
     }
     return true;
+}
+
+char *folder_make_temporary(Arena *arena, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent) parent = "/tmp";
+    char *folder = mkdtemp(string_format(arena, "%s/heddle-XXXXXX", parent));
+    if (!folder)
+        error_set_system(error, "cannot make a temporary folder in '%s' (set TMPDIR)", parent);
+    return folder;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    enum { MOST_OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 char *path_folder(Arena *arena, const char *path) {

@@ -15,6 +15,10 @@ bool file_exists(const char *path);
 
 // Makes the folder and any missing parents.
 bool folder_make(const char *path, unsigned mode, Error *error);
+// Makes a private folder under $TMPDIR and returns it, or NULL.
+char *folder_make_temporary(Arena *arena, Error *error);
+// Removes the folder with all that it holds, and follows no link.
+void folder_remove(const char *path);
 
 // "a/b" for "a/b/c", and "." for "c".
 char *path_folder(Arena *arena, const char *path);

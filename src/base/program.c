@@ -1,6 +1,8 @@
 #include "base/program.h"
 
+#include <dlfcn.h>
 #include <link.h>
+#include <stddef.h>
 
 // The executable is the first object visited, so this always stops the walk.
 static int search_first_object(struct dl_phdr_info *object, size_t size, void *address) {
@@ -15,4 +17,9 @@ static int search_first_object(struct dl_phdr_info *object, size_t size, void *a
 
 bool address_is_in_program(const void *address) {
     return dl_iterate_phdr(search_first_object, (void *)address) > 0;
+}
+
+const char *library_holding(const void *address) {
+    Dl_info place;
+    return dladdr(address, &place) ? place.dli_fname : NULL;
 }

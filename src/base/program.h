@@ -5,5 +5,7 @@
 #include <stdbool.h>
 
 bool address_is_in_program(const void *address);
+// The path by which the file that holds the address was loaded, or NULL.
+const char *library_holding(const void *address);
 
 #endif

@@ -2,14 +2,13 @@
 
 #include "base/file.h"
 
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_CHILDREN = 64, MOST_OPEN_FOLDERS = 8 };
+enum { MOST_CHILDREN = 64 };
 
 static const int watched[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
@@ -30,24 +29,13 @@ const char *scratch_open(Arena *arena, Error *error) {
             sigaction(watched[i],
                       &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
     }
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent) parent = "/tmp";
-    const char *folder = mkdtemp(string_format(arena, "%s/heddle-XXXXXX", parent));
-    if (!folder) {
-        error_set_system(error, "cannot make a temporary folder in '%s' (set TMPDIR)", parent);
-        scratch_close(NULL);
-    }
+    const char *folder = folder_make_temporary(arena, error);
+    if (!folder) scratch_close(NULL);
     return folder;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
 void scratch_close(const char *folder) {
-    if (folder) nftw(folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    if (folder) folder_remove(folder);
     for (size_t i = 0; i < COUNT_OF(watched); i++) sigaction(watched[i], &previous[i], NULL);
     if (interruption) raise(interruption);
 }

@@ -1,18 +1,12 @@
 #include "driver/loader.h"
 
-#include "base/file.h"
-#include "base/process.h"
 #include "driver/results.h"
+#include "driver/toolkit.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define GPU_DRIVER_NAME "libcuda.so.1"
-
-// The path of heddle/origin.h when the program was compiled, if it included one of our headers.
-extern const char *const __heddle_origin __attribute__((weak, visibility("hidden")));
 
 void *driver_open_gpu(bool *is_present, Error *error) {
     void *library = dlopen(GPU_DRIVER_NAME, RTLD_NOW);
@@ -38,32 +32,6 @@ void *driver_open_gpu(bool *is_present, Error *error) {
     return NULL;
 }
 
-// A path recorded on another machine may be anyone's here, so the file must be ours or root's.
-static void *open_in_root(Arena *arena, const char *root, bool must_own, Error *error) {
-    if (!root || root[0] != '/') return NULL;
-    const char *path = string_format(arena, "%s/lib64/" CPU_DRIVER_NAME, root);
-    struct stat status;
-    if (stat(path, &status) != 0) return NULL;
-    if (must_own && status.st_uid != 0 && status.st_uid != geteuid()) {
-        error_set(error, "'%s' belongs to another user; put `heddle` on the PATH to trust it",
-                  path);
-        return NULL;
-    }
-    void *library = dlopen(path, RTLD_NOW);
-    if (!library) error_set(error, "cannot load the CPU device: %s", dlerror());
-    return library;
-}
-
-static const char *root_of_headers(Arena *arena) {
-    if (!&__heddle_origin) return NULL;
-    return path_folder(arena, path_folder(arena, path_folder(arena, __heddle_origin)));
-}
-
-static const char *root_of_command(Arena *arena) {
-    const char *command = secure_getenv("PATH") ? program_find(arena, "heddle") : NULL;
-    return command ? string_format(arena, "%s/../lib/heddle", path_folder(arena, command)) : NULL;
-}
-
 static void *search_roots(Arena *arena, Error *error) {
     jmp_buf exhausted;
     arena->on_exhausted = &exhausted;
@@ -73,12 +41,13 @@ static void *search_roots(Arena *arena, Error *error) {
     }
     error_set(error, "the CPU device (" CPU_DRIVER_NAME
                      ") was not found; install Heddle, or put `heddle` on the PATH");
-    void *library = open_in_root(arena, root_of_headers(arena), true, error);
-    if (!library) library = open_in_root(arena, root_of_command(arena), false, error);
-    const char *usual[] = {"/usr/local/lib/heddle", "/usr/lib/heddle", HEDDLE_BUILD_ROOT};
-    for (size_t i = 0; !library && i < COUNT_OF(usual); i++)
-        library = open_in_root(arena, usual[i], true, error);
-    return library;
+    StringList paths = toolkit_find(arena, "lib64/" CPU_DRIVER_NAME, error);
+    LIST_EACH (path, &paths) {
+        void *library = dlopen(*path, RTLD_NOW);
+        if (library) return library;
+        error_set(error, "cannot load the CPU device: %s", dlerror());
+    }
+    return NULL;
 }
 
 // Each shared library of a program may have its own copy of this code; all must find one device.

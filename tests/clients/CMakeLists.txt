@@ -3,3 +3,5 @@ foreach(name algorithms primitives)
               ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu)
   set_tests_properties(clients/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "run `make cccl`")
 endforeach()
+
+heddle_test(clients/nvrtc ${HEDDLE_BIN}/heddle run ${CMAKE_CURRENT_SOURCE_DIR}/nvrtc.cpp -lnvrtc -lcuda)

@@ -38,14 +38,20 @@ __HEDDLE_DEVICE long labs(long x) { return abs(x); }
 __HEDDLE_DEVICE long long llabs(long long x) { return abs(x); }
 
 #include <assert.h>
+#include <stddef.h>
+
+// Sources for NVRTC expect no C library, and so define `int64_t` and the like in their own ways.
+#ifdef __CUDACC_RTC__
+typedef long clock_t;
+#else
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#endif
 
 // Clang wraps this header, and adds the device's `new` and `delete`.
 #include <new>
