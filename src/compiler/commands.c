@@ -195,7 +195,9 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
     if (side == SIDE_DEVICE) {
         add_device_options(build, words);
     } else {
-        words_add(arena, words, "--cuda-host-only");
+        // Host code in .cu files has only ever met GCC and MSVC, where a hash or random generator
+        // that overflows an int usually wraps.
+        words_add(arena, words, "--cuda-host-only", "-fwrapv");
         add_host_code_options(build, words);
     }
     add_host_options_for_clang(build, words, side);

@@ -147,6 +147,36 @@ static LLVMTargetMachineRef create_machine(Arena *arena, LLVMModuleRef module,
                                                    : LLVMCodeGenLevelAggressive);
 }
 
+// Where a bounds test shows an index to be non-negative, LLVM widens it as unsigned, and can then
+// no longer split its constant part off into the address. Widened as signed, as the source had it,
+// neighbouring elements share one base.
+static bool restore_signed_indexes(Arena *arena, LLVMModuleRef module) {
+    bool has_changed = false;
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    ValueList instructions = module_instructions(arena, module);
+    LIST_EACH (each, &instructions) {
+        if (!LLVMIsAZExtInst(*each) || !LLVMGetNNeg(*each)) continue;
+        LLVMValueRef index = LLVMGetOperand(*each, 0);
+        if (!LLVMIsAInstruction(index) || LLVMGetInstructionOpcode(index) != LLVMAdd ||
+            !LLVMGetNSW(index))
+            continue;
+        LLVMPositionBuilderBefore(builder, *each);
+        LLVMReplaceAllUsesWith(*each, LLVMBuildSExt(builder, index, LLVMTypeOf(*each), ""));
+        LLVMInstructionEraseFromParent(*each);
+        has_changed = true;
+    }
+    LLVMDisposeBuilder(builder);
+    return has_changed;
+}
+
+static bool run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine,
+                       Error *error) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    return failure ? error_set(error, "%s", LLVMGetErrorMessage(failure)) : !*error->message;
+}
+
 bool device_optimize(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings,
                      Error *error) {
     device_lower_launches(arena, module);
@@ -157,13 +187,15 @@ bool device_optimize(Arena *arena, LLVMModuleRef module, const DeviceSettings *s
             LLVMSetLinkage(*symbol, LLVMInternalLinkage);
     }
     LLVMTargetMachineRef machine = create_machine(arena, module, settings, OLDEST_ARCHITECTURE);
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(
+    bool is_done = run_passes(
         module, settings->is_unoptimized ? "default<O0>,globaldce" : "globaldce,default<O3>",
-        machine, options);
-    LLVMDisposePassBuilderOptions(options);
+        machine, error);
+    // LLVM shares a base among guarded accesses only if each guard is a single branch.
+    if (is_done && restore_signed_indexes(arena, module))
+        is_done =
+            run_passes(module, "function(simplifycfg<bonus-inst-threshold=4>)", machine, error);
     LLVMDisposeTargetMachine(machine);
-    return failure ? error_set(error, "%s", LLVMGetErrorMessage(failure)) : !*error->message;
+    return is_done;
 }
 
 // `text` is an intrinsic's name or inline PTX.
@@ -290,9 +322,8 @@ void device_shed_dependents(Arena *arena, LLVMModuleRef module) {
     LIST_EACH (symbol, &dependents) {
         if (!LLVMIsDeclaration(*symbol)) LLVMSetLinkage(*symbol, LLVMInternalLinkage);
     }
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMRunPasses(module, "globaldce", NULL, options);
-    LLVMDisposePassBuilderOptions(options);
+    Error unused = {0}; // This pass cannot fail.
+    run_passes(module, "globaldce", NULL, &unused);
 }
 
 static void add_names(Text *image, const StringList *names) {
