@@ -118,6 +118,19 @@ CASE(twin_rows_add_once) {
     values.check([](unsigned t) { return noise(t) + t; });
 }
 
+// The loop's barrier depends on data, so the driver schedules the threads.
+__global__ void mark_columns(const unsigned *turns, unsigned *marks) {
+    for (unsigned turn = 0; turn < turns[threadIdx.x]; turn++) __syncthreads();
+    __syncthreads();
+    marks[threadIdx.x] = 1;
+}
+
+CASE(short_twin_rows_with_barriers) {
+    Array<> turns(32, [](unsigned) { return 2; }), marks(32);
+    mark_columns<<<1, dim3(4, 16)>>>(turns, marks);
+    marks.check([](unsigned i) { return i < 4; });
+}
+
 __global__ void copy_quads(const uint4 *in, uint4 *out, unsigned count) {
     if (threadIdx.x < count) out[threadIdx.x] = in[threadIdx.x];
 }

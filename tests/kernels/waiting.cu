@@ -205,3 +205,45 @@ CASE(blocks_in_a_chain) {
     for (unsigned block = 0; block < 100; block++) expected = expected * 3 + block;
     sums.check_all(expected);
 }
+
+// Both arms of a branch take part in each operation, and go on to a barrier.
+__global__ void operate_across_arms(unsigned *values) {
+    unsigned t = threadIdx.x, x = values[t];
+    if (t % 32 < 16) {
+        x = __shfl_xor_sync(FULL, x, 16);
+        x += __ballot_sync(FULL, t % 2) + __reduce_add_sync(FULL, t);
+        x ^= __match_any_sync(FULL, t % 8);
+    } else {
+        x = __shfl_xor_sync(FULL, x + 1, 16) * 3;
+        x -= __ballot_sync(FULL, t % 4 == 0) * 5 + __reduce_add_sync(FULL, 1);
+        x += __match_any_sync(FULL, t % 8);
+    }
+    __syncthreads();
+    values[t] = x;
+}
+
+CASE(warp_operations_across_arms) {
+    Array<> values(64, noise);
+    operate_across_arms<<<1, 64>>>(values);
+    values.check([](unsigned t) {
+        unsigned votes = 0x1111aaaa, sum = t / 32 * 32 * 16 + 120 + 16, same = 0x01010101u << t % 8;
+        return t % 32 < 16 ? (noise(t ^ 16) + 1 + votes + sum) ^ same
+                           : noise(t ^ 16) * 3 - (votes * 5 + sum) + same;
+    });
+}
+
+// The lock is the word's lowest bit, and the count is the rest.
+__global__ void count_under_lock_bit(unsigned *word) {
+    unsigned seen = 0, unlocked;
+    do {
+        unlocked = seen & ~1u;
+        seen = atomicCAS(word, unlocked, unlocked | 1);
+    } while (seen != unlocked);
+    atomicExch(word, unlocked + 2);
+}
+
+CASE(lock_bit_in_a_word) {
+    Array<> word(1);
+    count_under_lock_bit<<<1, 64>>>(word);
+    word.check_all(2 * 64);
+}

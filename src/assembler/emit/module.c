@@ -66,8 +66,11 @@ static bool find_gang_mask(Emitter *e, bool is_entry, bool is_last, Code thread_
     e->is_full = !from_memory && known && known % e->width == 0;
     if (!from_memory)
         e->mask = e->is_full ? constant_of(type, UINT64_MAX) : existing_lanes(e, thread_count);
-    if (kernel->scheduled)
+    if (kernel->scheduled) {
+        // The driver's block may have more threads than remain once twins are dropped.
         e->mask = load(e, type, gang_bits_pointer(e, LLVMGetParam(e->function, 1)));
+        if (is_entry) e->mask = both(e, e->mask, existing_lanes(e, thread_count));
+    }
     if (kernel->thins) {
         Code alive =
             gang_bits_pointer(e, byte_offset_by(e, e->frame, (int64_t)kernel->alive_offset));
@@ -184,7 +187,9 @@ static void describe_kernel(Emitter *e, const Code *regions) {
     } else {
         run = emit_lockstep(e, regions);
     }
-    Code fields[] = {run, points, constant_of(e->i64, point_count),
+    Code fields[] = {run,
+                     points,
+                     constant_of(e->i64, point_count),
                      constant_of(e->i64, kernel->static_shared_size),
                      constant_of(e->i64, kernel->frame_size),
                      constant_of(e->i64, kernel->flushes_subnormals)};

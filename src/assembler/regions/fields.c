@@ -35,10 +35,12 @@ typedef struct Matcher {
 
 static bool is_dense_load(const Lanes *lanes, const IrValue *load) {
     unsigned count = load->access.count;
-    if (load->op != IR_LOAD || load->access.order != IR_PLAIN || count < 2 || CHUNK % count) return false;
+    if (load->op != IR_LOAD || load->access.order != IR_PLAIN || count < 2 || CHUNK % count)
+        return false;
     Address address;
     analyse_address(lanes, load, &address);
-    return !address.guess && address.is_private && address_steps_by(lanes, &address, count * (load->type / 8));
+    return !address.guess && address.is_private && address.run == CHUNK &&
+           address_steps_by(lanes, &address, count * (load->type / 8));
 }
 
 static Likeness likeness_of(Matcher *m, const IrValue *value) {
@@ -46,7 +48,8 @@ static Likeness likeness_of(Matcher *m, const IrValue *value) {
     if (known->hash) return *known;
     if (is_flat(m->lanes, value, CHUNK)) return (Likeness){value->id + IR_OP_COUNT, NULL};
     if (value->op == IR_PART)
-        return (Likeness){value->operands[0]->id + IR_OP_COUNT, is_dense_load(m->lanes, value->operands[0]) ? value : NULL};
+        return (Likeness){value->operands[0]->id + IR_OP_COUNT,
+                          is_dense_load(m->lanes, value->operands[0]) ? value : NULL};
     Likeness likeness = *known = (Likeness){value->op + 1, NULL};
     for (unsigned i = 0; i < value->operand_count; i++) {
         Likeness operand = likeness_of(m, value->operands[i]);
@@ -62,13 +65,18 @@ static bool are_alike(const Matcher *m, const Group *group) {
     if (first->op == IR_PHI && flow_of(m->lanes, first->block)->joins) return false;
     for (unsigned i = 0; i < group->count; i++) {
         const IrValue *member = group->members[i];
-        if (member->op != first->op || member->type != first->type || member->block != first->block) return false;
-        bool alike = member->op == IR_PART ? member->immediate == i && member->operands[0] == first->operands[0]
-                     : ir_has(member->op, PURE) ? member->immediate == first->immediate
-                                                : member->op == IR_PHI || member->op == IR_RESTORE || member->op == IR_SAVE;
+        if (member->op != first->op || member->type != first->type || member->block != first->block)
+            return false;
+        bool alike =
+            member->op == IR_PART
+                ? member->immediate == i && member->operands[0] == first->operands[0]
+            : ir_has(member->op, PURE)
+                ? member->immediate == first->immediate
+                : member->op == IR_PHI || member->op == IR_RESTORE || member->op == IR_SAVE;
         if (!alike) return false;
     }
-    return first->op != IR_PART || (first->operands[0]->access.count == group->count && is_dense_load(m->lanes, first->operands[0]));
+    return first->op != IR_PART || (first->operands[0]->access.count == group->count &&
+                                    is_dense_load(m->lanes, first->operands[0]));
 }
 
 static bool match(Matcher *m, const Group *candidate) {
@@ -90,7 +98,8 @@ static bool match(Matcher *m, const Group *candidate) {
     }
     for (unsigned i = 0; first->op != IR_PART && i < first->operand_count; i++) {
         Group operands = {.count = group->count};
-        for (unsigned j = 0; j < group->count; j++) operands.members[j] = group->members[j]->operands[i];
+        for (unsigned j = 0; j < group->count; j++)
+            operands.members[j] = group->members[j]->operands[i];
         if (!match(m, &operands)) return false;
     }
     return true;
@@ -101,13 +110,16 @@ static bool group_saves(Matcher *m) {
     Table by_likeness = {0};
     EACH_BLOCK (block, m->lanes->function) {
         EACH_VALUE (value, block) {
-            Likeness likeness = value->op == IR_SAVE ? likeness_of(m, value->operands[0]) : (Likeness){0};
+            Likeness likeness =
+                value->op == IR_SAVE ? likeness_of(m, value->operands[0]) : (Likeness){0};
             if (!likeness.field) continue;
-            void **place = table_place(m->arena, &by_likeness, &likeness.hash, sizeof likeness.hash);
+            void **place =
+                table_place(m->arena, &by_likeness, &likeness.hash, sizeof likeness.hash);
             if (!*place) LIST_PUSH(m->arena, &m->saves, *place = NEW(m->arena, Group));
             Group *group = *place;
             group->count = likeness.field->operands[0]->access.count;
-            if (group->members[likeness.field->immediate] || value->operands[0]->type < IR_I32) return false;
+            if (group->members[likeness.field->immediate] || value->operands[0]->type < IR_I32)
+                return false;
             group->members[likeness.field->immediate] = value;
         }
     }
@@ -140,7 +152,8 @@ static bool is_closed(const Matcher *m, const Table *moves) {
             if (value->op != IR_RESTORE && value->op != IR_SAVE) continue;
             if (!group != !move) return false;
             const Move *leader = group ? move_of(moves, group->members[0]) : NULL;
-            if (group && (group->members[move->field] != value || !leader || leader->saves != move->saves))
+            if (group &&
+                (group->members[move->field] != value || !leader || leader->saves != move->saves))
                 return false;
         }
     }
@@ -155,7 +168,8 @@ static IrValue *thread_bits(IrBuilder *b, uint64_t mask, uint64_t scale) {
 static void load_untransposed(IrFunction *function, IrValue *load) {
     IrBuilder b = ir_before(function, load);
     uint64_t size = load->type / 8, count = load->access.count;
-    IrValue *address = ir_binary(&b, IR_SUB, load->operands[0], thread_bits(&b, CHUNK - 1, (count - 1) * size));
+    IrValue *address =
+        ir_binary(&b, IR_SUB, load->operands[0], thread_bits(&b, CHUNK - 1, (count - 1) * size));
     IrValue *vectors[MAX_FIELDS];
     for (unsigned i = 0; i < count; i++)
         ir_load(&b, (IrAccess){load->access.space, IR_PLAIN, 1}, load->type,
@@ -168,8 +182,10 @@ static void access_own_field(IrFunction *function, IrValue *value, const Move *m
     IrBuilder b = ir_before(function, value);
     IrValue *data = value->op == IR_SAVE ? ir_resolve(value->operands[0]) : value;
     uint64_t size = data->type / 8, count = move->saves->count, per_row = CHUNK / count;
-    IrValue *address = ir_binary(&b, IR_ADD, thread_bits(&b, -CHUNK, size), thread_bits(&b, per_row - 1, count * size));
-    address = ir_binary(&b, IR_ADD, address, thread_bits(&b, CHUNK - per_row, move->row_size / per_row));
+    IrValue *address = ir_binary(&b, IR_ADD, thread_bits(&b, -CHUNK, size),
+                                 thread_bits(&b, per_row - 1, count * size));
+    address =
+        ir_binary(&b, IR_ADD, address, thread_bits(&b, CHUNK - per_row, move->row_size / per_row));
     address = ir_with(&b, IR_ADD, address, move->first_row + move->field * size);
     const IrAccess word = {IR_FRAME, IR_PLAIN, 1};
     if (value->op == IR_SAVE) {
@@ -184,13 +200,16 @@ static void access_own_field(IrFunction *function, IrValue *value, const Move *m
 static void rearrange(Kernel *kernel, const Matcher *m, const Table *moves) {
     IrFunction *home = m->lanes->function;
     LIST_EACH (saves, &m->saves) {
-        uint64_t row_size = padded_thread_count(kernel) * ((*saves)->members[0]->operands[0]->type / 8) + CACHE_LINE_SIZE;
+        uint64_t row_size =
+            padded_thread_count(kernel) * ((*saves)->members[0]->operands[0]->type / 8) +
+            CACHE_LINE_SIZE;
         uint64_t first_row = reserve_frame(kernel, (*saves)->count * row_size);
         for (unsigned i = 0; i < (*saves)->count; i++)
             *move_of(moves, (*saves)->members[i]) = (Move){*saves, i, first_row, row_size};
     }
     LIST_EACH (group, &m->groups)
-        if ((*group)->members[0]->op == IR_PART) load_untransposed(home, (*group)->members[0]->operands[0]);
+        if ((*group)->members[0]->op == IR_PART)
+            load_untransposed(home, (*group)->members[0]->operands[0]);
     LIST_EACH (region, &kernel->regions) {
         EACH_BLOCK (block, region->function) {
             EACH_VALUE_SAFE (value, block) {

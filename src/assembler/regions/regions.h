@@ -11,6 +11,15 @@ void add_yields(IrFunction *function);
 // Turns each wait that threads need not stop for into CONVERGE, and decides Kernel.scheduled.
 void plan_waits(Kernel *kernel);
 
+enum {
+    EXCHANGE_SIZE = (MAX_BLOCK_THREADS + MAX_BLOCK_WARPS) * sizeof(uint64_t),
+    MAX_EXCHANGE_WAITS = 4
+};
+
+// Makes the warp operations behind `wait` include the lanes that stand at other waits, through
+// EXCHANGE_SIZE bytes at `offset` in the frame. Leaves replacements to be applied.
+void exchange_through_frame(IrFunction *function, IrValue *wait, uint64_t offset);
+
 // Places local memory in the frame, and turns conversions of addresses into arithmetic.
 void lay_out_memory(Kernel *kernel);
 

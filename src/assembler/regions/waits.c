@@ -81,28 +81,6 @@ static void find_partners(Planning *plan, const Lanes *lanes, const IrValue *wai
     arena_free(&scratch);
 }
 
-// Lanes at different shuffles never run side by side, so their values meet in the frame.
-static void exchange_through_frame(Planning *plan, IrValue *wait, uint64_t exchange) {
-    const IrAccess word = {IR_FRAME, IR_PLAIN, 1};
-    for (IrValue *value = wait->next, *next; value && value->op != IR_WAIT; value = next) {
-        next = value->next;
-        if (value->op != IR_SHUFFLE) continue;
-        IrBuilder b = ir_before(plan->function, value);
-        IrValue *thread = ir_leaf(&b, IR_THREAD, IR_I32, 0), *places[2], *received;
-        places[0] = thread;
-        places[1] =
-            ir_binary(&b, IR_ADD, ir_with(&b, IR_AND, thread, -WARP_SIZE), value->operands[1]);
-        for (unsigned i = 0; i < 2; i++) {
-            IrValue *offset = ir_with(&b, IR_MUL, places[i], sizeof(uint32_t));
-            places[i] = ir_with(&b, IR_ADD, ir_resize(&b, IR_I64, false, offset), exchange);
-        }
-        ir_store(&b, word, places[0], value->operands);
-        ir_wait(&b, WAIT_WARP, wait->operands[0], NULL);
-        ir_load(&b, word, IR_I32, places[1], &received);
-        ir_replace(value, received);
-    }
-}
-
 static bool in_dispatch_loop(const IrBlock *block) {
     const IrLoop *loop = block->loop;
     while (loop && !loop->header->dispatches) loop = loop->parent;
@@ -138,7 +116,7 @@ static void drop_wait(IrValue *wait) {
     wait->operand_count = wait->immediate = 0;
 }
 
-// Returns the waits whose shuffles have partners in another arm.
+// Returns the waits whose operations have partners in another arm.
 static IrValueList plan_warp_waits(Planning *plan) {
     IrFunction *function = plan->function;
     IrValueList exchanges = {0};
@@ -191,10 +169,13 @@ void plan_waits(Kernel *kernel) {
     const size_t thread_bits = sizeof(uint32_t[MAX_BLOCK_WARPS]);
     if (kernel->thins) kernel->alive_offset = reserve_frame(kernel, thread_bits);
     if (!kernel->scheduled) return;
-    // The exchange takes the place of the waits' second operands, which a warp wait does not use.
+    // The driver expects its part at the start of the frame, and an exchange adds waits.
+    size_t most_points = plan.waits.count + 1;
     LIST_EACH (wait, &exchanges)
-        exchange_through_frame(&plan, *wait, offsetof(NativeWaiting, operands[1]));
+        for (const IrValue *value = (*wait)->next; value; value = value->next)
+            most_points += ir_has(value->op, WARP) * MAX_EXCHANGE_WAITS;
+    reserve_frame(kernel, sizeof(NativeWaiting) + most_points * thread_bits);
+    uint64_t offset = exchanges.count ? reserve_frame(kernel, EXCHANGE_SIZE) : 0;
+    LIST_EACH (wait, &exchanges) exchange_through_frame(plan.function, *wait, offset);
     ir_apply_replacements(plan.function);
-    find_waits(&plan);
-    reserve_frame(kernel, sizeof(NativeWaiting) + (plan.waits.count + 1) * thread_bits);
 }

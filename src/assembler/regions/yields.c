@@ -17,12 +17,23 @@ typedef struct Polling {
     bool has_fence, reads_one_address;
 } Polling;
 
-static bool is_computed_from(const IrValue *value, const IrValue *source, unsigned depth) {
+static bool is_merged_from(const IrValue *value, const IrValue *source, unsigned depth) {
     if (value == source) return true;
-    if (depth == MAX_SEARCH_DEPTH || (value->op != IR_PHI && !ir_has(value->op, PURE)))
-        return false;
-    for (unsigned i = 0; i < value->operand_count; i++)
-        if (is_computed_from(value->operands[i], source, depth + 1)) return true;
+    for (unsigned i = 0;
+         depth < MAX_SEARCH_DEPTH && value->op == IR_PHI && i < value->operand_count; i++)
+        if (is_merged_from(value->operands[i], source, depth + 1)) return true;
+    return false;
+}
+
+// A swap that retries with what it found, until it succeeds, fails only when another thread has
+// made progress.
+static bool retries_until_success(const IrValue *swap) {
+    const IrValue *expected = swap->operands[1];
+    for (const IrValue *test = swap->next; test; test = test->next)
+        if (ir_has(test->op, COMPARES) && test->operand_count == 2 &&
+            ((test->operands[0] == swap && test->operands[1] == expected) ||
+             (test->operands[0] == expected && test->operands[1] == swap)))
+            return is_merged_from(expected, swap, 0);
     return false;
 }
 
@@ -32,9 +43,7 @@ static bool polls(const Polling *polling, const IrValue *value) {
                (polling->has_fence && value->access.space <= IR_SHARED);
     if (value->op == IR_SERVICE) return value->immediate == SERVICE_CLOCK;
     if (value->op != IR_ATOMIC) return false;
-    // A swap that retries with what it found fails only when another thread has succeeded.
-    return value->immediate != IR_ATOMIC_COMPARE_SWAP ||
-           !is_computed_from(value->operands[1], value, 0);
+    return value->immediate != IR_ATOMIC_COMPARE_SWAP || !retries_until_success(value);
 }
 
 static bool depends_on_poll(Polling *polling, const IrValue *value) {
