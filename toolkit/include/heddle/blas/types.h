@@ -1,0 +1,87 @@
+// cuBLAS's types.
+#ifndef __HEDDLE_BLAS_TYPES_H__
+#define __HEDDLE_BLAS_TYPES_H__
+
+#include <library_types.h>
+
+typedef struct cublasContext *cublasHandle_t;
+typedef cudaDataType cublasDataType_t;
+
+typedef enum {
+    CUBLAS_STATUS_SUCCESS = 0,
+    CUBLAS_STATUS_NOT_INITIALIZED = 1,
+    CUBLAS_STATUS_ALLOC_FAILED = 3,
+    CUBLAS_STATUS_INVALID_VALUE = 7,
+    CUBLAS_STATUS_ARCH_MISMATCH = 8,
+    CUBLAS_STATUS_MAPPING_ERROR = 11,
+    CUBLAS_STATUS_EXECUTION_FAILED = 13,
+    CUBLAS_STATUS_INTERNAL_ERROR = 14,
+    CUBLAS_STATUS_NOT_SUPPORTED = 15,
+    CUBLAS_STATUS_LICENSE_ERROR = 16,
+} cublasStatus_t;
+
+typedef enum {
+    CUBLAS_FILL_MODE_LOWER,
+    CUBLAS_FILL_MODE_UPPER,
+    CUBLAS_FILL_MODE_FULL
+} cublasFillMode_t;
+
+typedef enum { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
+
+typedef enum { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
+
+typedef enum {
+    CUBLAS_OP_N,
+    CUBLAS_OP_T,
+    CUBLAS_OP_C,
+    CUBLAS_OP_HERMITAN = 2,
+    CUBLAS_OP_CONJG
+} cublasOperation_t;
+
+typedef enum { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE } cublasPointerMode_t;
+
+typedef enum { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED } cublasAtomicsMode_t;
+
+typedef enum {
+    CUBLAS_DEFAULT_MATH,
+    CUBLAS_TENSOR_OP_MATH,
+    CUBLAS_PEDANTIC_MATH,
+    CUBLAS_TF32_TENSOR_OP_MATH,
+    CUBLAS_FP32_EMULATED_BF16X9_MATH,
+    CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
+} cublasMath_t;
+
+typedef enum {
+    CUBLAS_COMPUTE_16F = 64,
+    CUBLAS_COMPUTE_16F_PEDANTIC = 65,
+    CUBLAS_COMPUTE_32F = 68,
+    CUBLAS_COMPUTE_32F_PEDANTIC = 69,
+    CUBLAS_COMPUTE_64F = 70,
+    CUBLAS_COMPUTE_64F_PEDANTIC = 71,
+    CUBLAS_COMPUTE_32I = 72,
+    CUBLAS_COMPUTE_32I_PEDANTIC = 73,
+    CUBLAS_COMPUTE_32F_FAST_16F = 74,
+    CUBLAS_COMPUTE_32F_FAST_16BF = 75,
+    CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+    CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
+} cublasComputeType_t;
+
+#define __HEDDLE_FIRST_16(X)                                                                       \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define __HEDDLE_NEXT_8(X) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23)
+#define __HEDDLE_PLAIN(number) CUBLAS_GEMM_ALGO##number = number,
+#define __HEDDLE_TENSOR(number) CUBLAS_GEMM_ALGO##number##_TENSOR_OP = 100 + number,
+typedef enum {
+    CUBLAS_GEMM_DEFAULT = -1,
+    CUBLAS_GEMM_DFALT = -1,
+    CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
+    CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+    __HEDDLE_FIRST_16(__HEDDLE_PLAIN) __HEDDLE_NEXT_8(__HEDDLE_PLAIN)
+        __HEDDLE_FIRST_16(__HEDDLE_TENSOR) CUBLAS_GEMM_AUTOTUNE = 999,
+} cublasGemmAlgo_t;
+#undef __HEDDLE_FIRST_16
+#undef __HEDDLE_NEXT_8
+#undef __HEDDLE_PLAIN
+#undef __HEDDLE_TENSOR
+
+#endif
