@@ -227,3 +227,61 @@ CASE(static_beside_dynamic_shared) {
     reverse_in_dynamic<<<4, 70, 8 + 4 * 70>>>(values);
     values.check([](unsigned i) { return noise(i / 70 * 70 + 69 - i % 70) + i % 70 % 3 + 1000; });
 }
+
+// `other` is the same array, so no access to a field may move past those through it.
+__global__ void update_aliased_fields(unsigned *fields, unsigned *other) {
+    unsigned i = 4 * thread_in_grid(), first = fields[i];
+    other[i + 1] = first + 1;
+    unsigned second = fields[i + 1];
+    fields[i + 2] = second * 2;
+    fields[i + 3] = other[i + 2] + 3;
+    fields[i] = fields[i + 3] ^ first;
+}
+
+CASE(fields_behind_an_alias) {
+    Array<> fields(4 * 70, noise);
+    update_aliased_fields<<<1, 70>>>(fields, fields);
+    fields.check([](unsigned word) {
+        unsigned x = noise(word / 4 * 4),
+                 expected[] = {(2 * x + 5) ^ x, x + 1, 2 * x + 2, 2 * x + 5};
+        return expected[word % 4];
+    });
+}
+
+// The ends of each run of lanes lie as far apart as if it were contiguous, but it is not.
+__global__ void gather_nearly_in_order(const unsigned *input, unsigned *output, int width,
+                                       int last) {
+    int t = threadIdx.x, swapped = t % 8 == 2 || t % 8 == 3 ? t ^ 1 : t;
+    output[t] =
+        input[swapped] + input[min(max(t - 3, 0), last)] + input[t / width * 40 + t % width];
+}
+
+CASE(nearly_contiguous_indices) {
+    for (int width : {1, 5, 32, 39}) {
+        Array<> input(96 * 40, noise), output(96);
+        gather_nearly_in_order<<<1, 96>>>(input, output, width, 50);
+        output.check([=](int t) {
+            return noise(t % 8 / 2 == 1 ? t ^ 1 : t) +
+                   noise(t < 3    ? 0
+                         : t > 53 ? 50
+                                  : t - 3) +
+                   noise(t / width * 40 + t % width);
+        });
+    }
+}
+
+// No thread asks who it is, but each still counts.
+__global__ void count_anonymous(unsigned *counts) {
+    __shared__ unsigned count;
+    count = 0;
+    __syncthreads();
+    atomicAdd(&count, 1);
+    __syncthreads();
+    counts[blockIdx.x] = count;
+}
+
+CASE(anonymous_threads_all_run) {
+    Array<> counts(3);
+    count_anonymous<<<3, dim3(16, 5)>>>(counts);
+    counts.check_all(80);
+}
