@@ -59,6 +59,12 @@ static IrFunction *function_at(const Kernel *kernel, size_t index) {
     return kernel->regions.count ? kernel->regions.items[index].function : kernel->function;
 }
 
+static bool verify(const Request *request, const char *stage, IrFunction *function, Error *error) {
+    Error fault;
+    return !request->verify || ir_verify(function, &fault) ||
+           error_set(error, "internal error behind the stage '%s': %s", stage, fault.message);
+}
+
 static bool run_stage(const Request *request, const Stage *stage, Kernel *kernel, Text *dump,
                       Error *error) {
     if (stage->on_kernel) stage->on_kernel(kernel);
@@ -69,10 +75,7 @@ static bool run_stage(const Request *request, const Stage *stage, Kernel *kernel
             text_format(dump, "function %zu\n", i);
             ir_print(dump, function);
         }
-        Error fault;
-        if (request->verify && !ir_verify(function, &fault))
-            return error_set(error, "internal error behind the stage '%s': %s", stage->name,
-                             fault.message);
+        if (!verify(request, stage->name, function, error)) return false;
     }
     return true;
 }
@@ -95,8 +98,8 @@ static bool read_kernel(Arena *arena, const Request *request, Kernel *kernel, Er
     return true;
 }
 
-static void analyse_regions(const Request *request, Kernel *kernel, const Machine *machine,
-                            Text *dump) {
+static bool analyse_regions(const Request *request, Kernel *kernel, const Machine *machine,
+                            Text *dump, Error *error) {
     if (wants(request, "lanes"))
         text_format(dump, "%s, with a frame of %zu bytes\n",
                     kernel->scheduled ? "scheduled" : "in lockstep", (size_t)kernel->frame_size);
@@ -104,14 +107,16 @@ static void analyse_regions(const Request *request, Kernel *kernel, const Machin
         LIST_PUSH(kernel->arena, &region->pieces,
                   choose_width(region->function, machine, request->gang_width));
         if (!kernel->scheduled) split_wide_region(region, machine, request->gang_width);
-        if (!wants(request, "lanes")) continue;
         LIST_EACH (piece, &region->pieces) {
+            if (!verify(request, "lanes", (*piece)->function, error)) return false;
+            if (!wants(request, "lanes")) continue;
             text_format(dump, "region %td, %u lanes, about %.3g cycles for each thread\n",
                         region - kernel->regions.items, (*piece)->width,
                         estimate_cost(*piece, machine).cycles);
             print_lanes(dump, *piece);
         }
     }
+    return true;
 }
 
 static bool generate_code(const Request *request, Backend *backend, LLVMModuleRef module,
@@ -137,7 +142,7 @@ bool assemble(Arena *arena, const Request *request, Text *dump, Error *error) {
         if (!run_stage(request, &STAGES[i], &kernel, dump, error)) return false;
         if (wants(request, STAGES[i].name)) return true;
     }
-    analyse_regions(request, &kernel, &machine, dump);
+    if (!analyse_regions(request, &kernel, &machine, dump, error)) return false;
     if (wants(request, "lanes")) return true;
 
     Backend *backend = open_backend(arena, &machine, error);

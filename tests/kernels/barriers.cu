@@ -231,3 +231,18 @@ CASE(one_barrier_in_two_branches) {
     values.check(
         [](unsigned t) { return t / 32 % 2 ? noise(t - 32) + 1 : noise(t + 32) / (t + 33); });
 }
+
+// The address is the same expression in every thread, but names the thread's own memory.
+__global__ void exit_by_local_value(const unsigned *other, unsigned *marks, bool own, unsigned at) {
+    unsigned local[8];
+    for (unsigned i = 0; i < 8; i++) local[i] = threadIdx.x + i;
+    if ((own ? local : other)[at] >= 40) return;
+    __syncthreads();
+    marks[threadIdx.x] = 1;
+}
+
+CASE(barrier_after_exit_by_generic_pointer) {
+    Array<> other(8), marks(64);
+    exit_by_local_value<<<1, 64>>>(other, marks, true, 2);
+    marks.check([](unsigned t) { return t + 2 < 40; });
+}

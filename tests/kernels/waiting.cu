@@ -247,3 +247,36 @@ CASE(lock_bit_in_a_word) {
     count_under_lock_bit<<<1, 64>>>(word);
     word.check_all(2 * 64);
 }
+
+// Each half of a warp has its own mask, and its lanes stand in both arms.
+__global__ void operate_in_half_warps(unsigned *values) {
+    unsigned t = threadIdx.x, half = 0xffffu << (t & 16), x = values[t];
+    if (t % 2)
+        values[t] = __shfl_xor_sync(half, x, 1) + __reduce_max_sync(half, t);
+    else
+        values[t] = __shfl_xor_sync(half, x / 3, 1) * __reduce_max_sync(half, 0u);
+}
+
+CASE(half_warps_across_arms) {
+    Array<> values(64, noise);
+    operate_in_half_warps<<<1, 64>>>(values);
+    values.check(
+        [](unsigned t) { return t % 2 ? noise(t ^ 1) / 3 + (t | 15) : noise(t ^ 1) * (t | 15); });
+}
+
+// One thread watches the count, and tells its block.
+__global__ void wait_through_shared(unsigned *count) {
+    __shared__ unsigned seen;
+    if (threadIdx.x == 0) atomicAdd(count, 1);
+    do {
+        __syncthreads();
+        if (threadIdx.x == 0) seen = atomicAdd(count, 0);
+        __syncthreads();
+    } while (seen < gridDim.x);
+}
+
+CASE(poll_relayed_through_shared) {
+    Array<> count(1);
+    wait_through_shared<<<24, 64>>>(count);
+    count.check_all(24);
+}

@@ -258,6 +258,8 @@ static bool try_shape(Trial *trial, const IrValue *value) {
     if (value->op == IR_PHI)
         return !flow_of(lanes, value->block)->joins && merge_rule(trial, value, 0);
     if (!value->block) return leaf_rule(trial, value);
+    // Each thread has its own local memory.
+    if (value->op == IR_TO_GENERIC && value->immediate == IR_LOCAL) return false;
     if (ir_has(value->op, PURE)) return pure_rule(trial, value);
     return gives_one_result(lanes, value) && be_flat(trial, 0);
 }

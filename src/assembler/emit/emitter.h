@@ -1,5 +1,5 @@
-// What the files of the emitter share. It follows the analyses and decides nothing about the
-// program; its choices are only between instruction sequences.
+// What the files of the emitter share. It asks the analyses about the program and follows them;
+// its own choices are only between instruction sequences.
 //
 // In LLVM every value is an integer, or a vector of them with one element for each lane. A mask is
 // a scalar with one bit for each lane, and is never zero while a block's code runs. Lanes that are

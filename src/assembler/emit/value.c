@@ -1,6 +1,6 @@
 #include "assembler/emit/emitter.h"
 
-enum { MAX_LOGIC_DEPTH = 4 };
+enum { MAX_LOGIC_DEPTH = 5 };
 
 static Code load_leaf(Emitter *e, const IrValue *leaf) {
     Code base = e->block;
@@ -111,7 +111,7 @@ static bool is_scalar_logic(const Emitter *e, const IrValue *predicate, unsigned
     return false;
 }
 
-Code bits_of(Emitter *e, const IrValue *predicate) {
+static Code bits_within(Emitter *e, const IrValue *predicate, unsigned depth) {
     LLVMTypeRef type = integer_type(e, e->width);
     unsigned length = shape_of(e->lanes, predicate)->segment;
     if (is_kept_as_bits(e, predicate)) return e->values[predicate->id].parts[0];
@@ -130,16 +130,18 @@ Code bits_of(Emitter *e, const IrValue *predicate) {
         }
         return bits;
     }
-    if (is_scalar_logic(e, predicate, 0)) {
+    if (is_scalar_logic(e, predicate, depth)) {
         LLVMOpcode opcode = predicate->op == IR_AND  ? LLVMAnd
                             : predicate->op == IR_OR ? LLVMOr
                                                      : LLVMXor;
-        return binary(e, opcode, bits_of(e, predicate->operands[0]),
-                      bits_of(e, predicate->operands[1]));
+        return binary(e, opcode, bits_within(e, predicate->operands[0], depth + 1),
+                      bits_within(e, predicate->operands[1], depth + 1));
     }
     int side = counter_side(e, predicate);
     return side >= 0 ? bits_of_bound(e, predicate, side) : mask_bits(e, vector_of(e, predicate));
 }
+
+Code bits_of(Emitter *e, const IrValue *predicate) { return bits_within(e, predicate, 0); }
 
 Code mask_vector(Emitter *e, Code mask, unsigned bits) {
     unsigned width = element_bits(mask);

@@ -3,7 +3,7 @@
 // operations on numbers that cannot be negative are unsigned.
 #include "assembler/ir/fold.h"
 
-enum { MAX_PURE_OPERANDS = 3, SMALL_MASK = 32 };
+enum { MAX_PURE_OPERANDS = 3, SMALL_MASK = 32, MAX_INDEX_DEPTH = 4 };
 
 static bool is_power_of_two(uint64_t bits) { return bits && !(bits & (bits - 1)); }
 
@@ -136,6 +136,14 @@ static IrValue *fold_order(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     return NULL;
 }
 
+// Whether the value is made of narrow numbers, and so is no distance to another memory space.
+static bool is_index(const IrValue *value, unsigned depth) {
+    if (value->op == IR_CONSTANT || value->op == IR_ZEXT || value->op == IR_SEXT) return true;
+    bool scales = value->op == IR_SHL || value->op == IR_MUL;
+    return depth < MAX_INDEX_DEPTH && (scales || ir_is_sum(value)) &&
+           is_index(value->operands[0], depth + 1) && is_index(value->operands[1], depth + 1);
+}
+
 static IrValue *fold_binary(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     if (ir_has(op, COMMUTES) && x->op == IR_CONSTANT && y->op != IR_CONSTANT)
         return ir_binary(b, op, y, x);
@@ -147,7 +155,7 @@ static IrValue *fold_binary(IrBuilder *b, IrOp op, IrValue *x, IrValue *y) {
     // An offset moves inside a conversion, which leaves the conversion next to the access.
     for (unsigned side = 0; op == IR_ADD && side < 2; side++) {
         IrValue *pointer = side ? y : x, *offset = side ? x : y;
-        if (pointer->op == IR_TO_GENERIC && offset->op != IR_TO_GENERIC)
+        if (pointer->op == IR_TO_GENERIC && is_index(offset, 0))
             return ir_space(b, IR_TO_GENERIC, pointer->immediate,
                             ir_binary(b, IR_ADD, pointer->operands[0], offset));
     }

@@ -7,7 +7,7 @@
 typedef struct Exchange {
     IrBuilder b;
     IrValue *members;
-    uint64_t row, totals; // in the frame: a cell for each thread, and one for each warp
+    uint64_t row, totals; // in the frame: two cells for each thread
 } Exchange;
 
 enum { CELL_SIZE = sizeof(uint64_t) };
@@ -41,8 +41,10 @@ static IrValue *combine(Exchange *x, IrOp op, IrValue *value) {
         [IR_ADD] = IR_ATOMIC_ADD,   [IR_AND] = IR_ATOMIC_AND,   [IR_OR] = IR_ATOMIC_OR,
         [IR_XOR] = IR_ATOMIC_XOR,   [IR_UMIN] = IR_ATOMIC_UMIN, [IR_UMAX] = IR_ATOMIC_UMAX,
         [IR_SMIN] = IR_ATOMIC_SMIN, [IR_SMAX] = IR_ATOMIC_SMAX};
-    IrValue *warp = ir_with(&x->b, IR_UDIV, thread_bits(x, UINT32_MAX), WARP_SIZE);
-    IrValue *address = cell(x, x->totals, warp);
+    // The members' total is kept by the highest of them.
+    IrValue *keeper = ir_with(&x->b, IR_XOR, ir_unary(&x->b, IR_CLZ, x->members), WARP_SIZE - 1);
+    IrValue *address =
+        cell(x, x->totals, ir_binary(&x->b, IR_ADD, thread_bits(x, -WARP_SIZE), keeper));
     // Any lane's value will do to start from, unless it would count twice.
     IrValue *total = op == IR_ADD || op == IR_XOR ? ir_constant(&x->b, IR_I32, 0) : value;
     ir_store(&x->b, CELL, address, &total);

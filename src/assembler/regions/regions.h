@@ -11,10 +11,7 @@ void add_yields(IrFunction *function);
 // Turns each wait that threads need not stop for into CONVERGE, and decides Kernel.scheduled.
 void plan_waits(Kernel *kernel);
 
-enum {
-    EXCHANGE_SIZE = (MAX_BLOCK_THREADS + MAX_BLOCK_WARPS) * sizeof(uint64_t),
-    MAX_EXCHANGE_WAITS = 4
-};
+enum { EXCHANGE_SIZE = 2 * MAX_BLOCK_THREADS * sizeof(uint64_t), MAX_EXCHANGE_WAITS = 4 };
 
 // Makes the warp operations behind `wait` include the lanes that stand at other waits, through
 // EXCHANGE_SIZE bytes at `offset` in the frame. Leaves replacements to be applied.

@@ -3,7 +3,7 @@
 // A warp's lanes normally run together, so a warp wait has nothing to wait for. That fails where
 // they may be apart: behind a yield or a divergent barrier, which park only some of them; in a
 // dispatch loop, where they can be in different turns; and where two arms of a branch each wait
-// for the whole warp, and so for each other.
+// with the same mask, and so for each other.
 #include "assembler/ir/edit.h"
 #include "assembler/ir/order.h"
 #include "assembler/passes/passes.h"
@@ -75,7 +75,8 @@ static void find_partners(Planning *plan, const Lanes *lanes, const IrValue *wai
     mark_forwards(function, behind_others);
     LIST_EACH (other, &plan->waits) {
         uint32_t index = (*other)->block->index;
-        if (waits_for_whole_warp(*other) && behind_others[index] && !behind_this[index])
+        if (is_warp_wait(*other) && (*other)->operands[0] == wait->operands[0] &&
+            behind_others[index] && !behind_this[index])
             partnered[wait->id] = partnered[(*other)->id] = true;
     }
     arena_free(&scratch);
@@ -127,7 +128,7 @@ static IrValueList plan_warp_waits(Planning *plan) {
     const Lanes *lanes = analyse_lanes(function, WARP_SIZE);
     plan->stops = NEW_ARRAY(function->arena, bool, function->value_count);
     LIST_EACH (wait, &plan->waits)
-        if (waits_for_whole_warp(*wait) && leaves_others_behind(plan, lanes, (*wait)->block))
+        if (is_warp_wait(*wait) && leaves_others_behind(plan, lanes, (*wait)->block))
             find_partners(plan, lanes, *wait, plan->stops);
     LIST_EACH (wait, &plan->waits)
         if (plan->stops[(*wait)->id]) LIST_PUSH(function->arena, &exchanges, *wait);

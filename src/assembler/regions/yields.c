@@ -15,6 +15,7 @@ typedef struct Polling {
     const IrLoop **depends; // by value id: this loop, if the value depends on a polling read
     IrBlockList branches;   // that depend on one
     bool has_fence, reads_one_address;
+    bool watches_global, relays; // the second: what it saw goes through shared memory
 } Polling;
 
 static bool is_merged_from(const IrValue *value, const IrValue *source, unsigned depth) {
@@ -46,9 +47,18 @@ static bool polls(const Polling *polling, const IrValue *value) {
     return value->immediate != IR_ATOMIC_COMPARE_SWAP || !retries_until_success(value);
 }
 
+// Taking the next number from a queue is no wait, but reading without changing may be.
+static bool watches_global(const IrValue *poll) {
+    return ir_is_access(poll) && poll->access.space != IR_SHARED &&
+           (poll->op == IR_LOAD || poll->immediate == IR_ATOMIC_COMPARE_SWAP ||
+            ir_is_constant(poll->operands[1], 0));
+}
+
 static bool depends_on_poll(Polling *polling, const IrValue *value) {
+    if (value->op == IR_LOAD && value->access.space == IR_SHARED && polling->relays) return true;
     if (polls(polling, value)) {
         const IrBlock *home = ir_is_access(value) ? value->operands[0]->block : value->block;
+        polling->watches_global |= watches_global(value);
         polling->reads_one_address |= !home || !ir_loop_contains(polling->loop, home);
         return true;
     }
@@ -74,6 +84,7 @@ static void spread(Polling *polling) {
                 if (polling->depends[value->id] == loop || !depends_on_poll(polling, value))
                     continue;
                 polling->depends[value->id] = loop;
+                polling->relays |= value->op == IR_STORE && polling->watches_global;
                 if (value->op == IR_BRANCH)
                     LIST_PUSH(polling->function->arena, &polling->branches, blocks[i]);
                 changed = true;
