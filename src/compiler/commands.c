@@ -86,6 +86,7 @@ static void add_common(const Build *build, StringList *words, Language language)
                   : NULL);
     if (language != LANGUAGE_CUDA && language != LANGUAGE_CXX) return;
     const char *standard = option_value(options, OPTION_STANDARD, "c++17");
+    if (language == LANGUAGE_CUDA && string_equals(standard, "c++03")) standard = "c++11";
     words_add(arena, words, string_format(arena, "-std=gnu%s", strchr(standard, '+')),
               when(build, OPTION_NO_EXCEPTIONS, "-fno-exceptions"),
               when(build, OPTION_WARN_REORDER, "-Wreorder"),

@@ -270,9 +270,36 @@ public:
                            [](const auto &group) { return group.Loc.isInvalid(); });
         follow_assembly(token);
         follow_launch(token);
+        bool opens_attribute =
+            recent == std::array{tok::kw___attribute, tok::l_paren, tok::l_paren};
+        recent = {recent[1], recent[2], token.getKind()};
+        // A look ahead must not start another.
+        if (opens_attribute && is_named(token, "device") &&
+            !std::exchange(is_looking_ahead, true)) {
+            drop_before_shared(token);
+            is_looking_ahead = false;
+        }
     }
 
 private:
+    static bool is_named(const Token &token, StringRef name) {
+        return token.is(tok::identifier) && token.getIdentifierInfo()->getName() == name;
+    }
+
+    // __device__ adds nothing to __shared__, and Clang refuses it on a local variable.
+    void drop_before_shared(Token &device) {
+        Preprocessor &ahead = sema.PP;
+        if (ahead.isBacktrackEnabled() || sema.SourceMgr.isInSystemHeader(device.getLocation()) ||
+            ahead.LookAhead(0).isNot(tok::r_paren))
+            return;
+        unsigned next = 2;
+        while (ahead.LookAhead(next).isOneOf(tok::kw_volatile, tok::kw_static, tok::kw_extern))
+            next++;
+        if (ahead.LookAhead(next).is(tok::kw___attribute) &&
+            is_named(ahead.LookAhead(next + 3), "heddle_shared"))
+            device.setIdentifierInfo(ahead.getIdentifierInfo("unused"));
+    }
+
     void follow_assembly(Token &token) {
         if (token.is(tok::kw_asm)) {
             assembly.emplace();
@@ -331,6 +358,8 @@ private:
     Arena arena = {};
     std::optional<AssemblyTemplate> assembly;
     std::optional<Launch> launch;
+    std::array<tok::TokenKind, 3> recent = {};
+    bool is_looking_ahead = false;
 };
 
 class Dialect : public MultiplexConsumer {
@@ -411,9 +440,21 @@ private:
 
     void finish(Decl *declaration) {
         if (auto *variable = dyn_cast<VarDecl>(declaration)) finish_variable(variable);
+        if (auto *function = dyn_cast<FunctionDecl>(declaration)) rescue_kernel(function);
         auto *context = dyn_cast<DeclContext>(declaration);
         if (context && !context->isDependentContext())
             for (Decl *inner : context->noload_decls()) finish(inner);
+    }
+
+    // The host needs a kernel's stub and not its body, which may have failed to instantiate because
+    // it calls what only the device pass sees as device code.
+    void rescue_kernel(FunctionDecl *function) {
+        if (sema->getLangOpts().CUDAIsDevice || !function->isInvalidDecl() ||
+            !function->hasAttr<CUDAGlobalAttr>() || sema->Diags.hasErrorOccurred())
+            return;
+        function->setInvalidDecl(false);
+        function->setBody(CompoundStmt::Create(sema->Context, {}, {}, function->getLocation(),
+                                               function->getLocation()));
     }
 
     void finish_variable(VarDecl *variable) {

@@ -180,15 +180,6 @@ static size_t mend_launch(Mender *mender, size_t index) {
     return index + 2;
 }
 
-// __device__ adds nothing to __shared__, and Clang refuses it on a local variable.
-static void mend_device_shared(const Mender *mender, size_t index) {
-    size_t next = index + 1;
-    while (is(mender, next, "volatile") || is(mender, next, "static") || is(mender, next, "extern"))
-        next++;
-    if (is(mender, next, "__shared__") && !mender->tokens.items[next].starts_line)
-        blank(mender, index, index + 1);
-}
-
 static size_t next_line(const Mender *mender, size_t index) {
     do index++;
     while (index < mender->tokens.count && !mender->tokens.items[index].starts_line);
@@ -280,8 +271,6 @@ Bytes mend_source(Arena *arena, Bytes source) {
         if (is_three(&mender, i, "<") && !is(&mender, i - 1, "operator") &&
             !is(&mender, i - 1, "<") && !is(&mender, i + 3, "<")) {
             i = mend_launch(&mender, i);
-        } else if (is(&mender, i, "__device__")) {
-            mend_device_shared(&mender, i);
         } else if (is(&mender, i, "define") && is(&mender, i - 1, "#")) {
             mend_definition(&mender, i + 1);
         } else if (is_unroll(&mender, i)) {

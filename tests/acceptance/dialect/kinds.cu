@@ -9,7 +9,10 @@ template <typename T> struct Box {
 };
 template <typename T> int operator<<(Box<T>, int x) { return x + 1; }
 
-template <typename T> __global__ void spaces(T *out) { *out = thrice(same(managed[1])) + table[*out]; }
+template <typename T> __global__ void spaces(T *out) {
+    Sum sum = Sum(thrice(same(managed[1]))) + Sum(table[*out]);
+    *out = sum.value;
+}
 
 __global__ void count(int *out) { atomicAdd(out, 1); }
 

@@ -4,7 +4,8 @@
 #define LAUNCH(kernel, ...) kernel << <1, 2 >> > (__VA_ARGS__)
 #define CONFIGURE(kernel, ...) kernel<<<__VA_ARGS__>>>
 #define SHAPE {3, 1, 1}
-#define SCRATCH(type, name) __device__ __shared__ type name
+#define SHARED __shared__
+#define SCRATCH(type, name) __device__ SHARED type name
 #define READ_SPECIAL(to, name) asm volatile("mov.u32 %0, %" #name ";" : "=r"(to))
 #define LANE "%laneid"
 #define UNROLL #pragma unroll
@@ -23,6 +24,12 @@ template <typename T> struct Cell {
 template <typename T> T Cell<T>::twice() const { return 2 * value; }
 
 template <typename T> ANYWHERE T thrice(T x) { return 3 * x; }
+
+struct Sum {
+    int value;
+    ANYWHERE Sum(int start) : value(start) {}
+    ANYWHERE Sum operator+(Sum other) const { return value + other.value; }
+};
 
 template <typename T> __device__ T same(T x);
 template <typename T> __host__ __device__ T same(T x) { return x; }
