@@ -2,7 +2,7 @@
 //
 // A warp's lanes normally run together, so a warp wait has nothing to wait for. That fails where
 // they may be apart: behind a yield or a divergent barrier, which park only some of them; in a
-// dispatch loop, where they can be in different turns; and where two arms of a branch each wait
+// dispatch loop, where they can be in different turns; and where two arms of a branch may wait
 // with the same mask, and so for each other.
 #include "assembler/ir/edit.h"
 #include "assembler/ir/order.h"
@@ -63,6 +63,13 @@ static void mark_forwards(const IrFunction *function, bool *marks) {
                 marks[block->successors[i]->index] = true;
 }
 
+// A mask of the lanes that are active in one arm is never that of another.
+static bool may_share_mask(const IrValue *a, const IrValue *b) {
+    const IrValue *x = a->operands[0], *y = b->operands[0];
+    return x == y || (x->op != IR_BALLOT && y->op != IR_BALLOT &&
+                      (x->op != IR_CONSTANT || y->op != IR_CONSTANT));
+}
+
 static void find_partners(Planning *plan, const Lanes *lanes, const IrValue *wait,
                           bool *partnered) {
     const IrFunction *function = plan->function;
@@ -75,8 +82,8 @@ static void find_partners(Planning *plan, const Lanes *lanes, const IrValue *wai
     mark_forwards(function, behind_others);
     LIST_EACH (other, &plan->waits) {
         uint32_t index = (*other)->block->index;
-        if (is_warp_wait(*other) && (*other)->operands[0] == wait->operands[0] &&
-            behind_others[index] && !behind_this[index])
+        if (is_warp_wait(*other) && may_share_mask(wait, *other) && behind_others[index] &&
+            !behind_this[index])
             partnered[wait->id] = partnered[(*other)->id] = true;
     }
     arena_free(&scratch);

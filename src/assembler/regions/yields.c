@@ -15,7 +15,9 @@ typedef struct Polling {
     const IrLoop **depends; // by value id: this loop, if the value depends on a polling read
     IrBlockList branches;   // that depend on one
     bool has_fence, reads_one_address;
-    bool watches_global, relays; // the second: what it saw goes through shared memory
+    bool watches_global;
+    // What was read goes through memory: shared, or in unoptimised code local.
+    bool relays_in_block, relays_in_thread;
 } Polling;
 
 static bool is_merged_from(const IrValue *value, const IrValue *source, unsigned depth) {
@@ -54,8 +56,13 @@ static bool watches_global(const IrValue *poll) {
             ir_is_constant(poll->operands[1], 0));
 }
 
+static bool may_be_local(IrSpace space) { return space == IR_LOCAL || space == IR_GENERIC; }
+
 static bool depends_on_poll(Polling *polling, const IrValue *value) {
-    if (value->op == IR_LOAD && value->access.space == IR_SHARED && polling->relays) return true;
+    IrSpace space = value->access.space;
+    if (value->op == IR_LOAD && ((space == IR_SHARED && polling->relays_in_block) ||
+                                 (may_be_local(space) && polling->relays_in_thread)))
+        return true;
     if (polls(polling, value)) {
         const IrBlock *home = ir_is_access(value) ? value->operands[0]->block : value->block;
         polling->watches_global |= watches_global(value);
@@ -84,7 +91,9 @@ static void spread(Polling *polling) {
                 if (polling->depends[value->id] == loop || !depends_on_poll(polling, value))
                     continue;
                 polling->depends[value->id] = loop;
-                polling->relays |= value->op == IR_STORE && polling->watches_global;
+                polling->relays_in_block |= value->op == IR_STORE && polling->watches_global;
+                polling->relays_in_thread |=
+                    value->op == IR_STORE && may_be_local(value->access.space);
                 if (value->op == IR_BRANCH)
                     LIST_PUSH(polling->function->arena, &polling->branches, blocks[i]);
                 changed = true;
