@@ -166,11 +166,22 @@ static void parse_module(Parser *p) {
 }
 
 // Apart from ptx_parse, so that `p` is not a local of the function that calls setjmp.
+static void check_constant_size(Parser *p) {
+    uint64_t size = 0;
+    LIST_EACH (variable, &p->module->variables) {
+        size += (*variable)->space == PTX_CONST ? (*variable)->size : 0;
+        if (size > PTX_MAX_CONSTANT_SIZE)
+            parser_fail(p, (*variable)->line, "'%s' takes constant memory past a GPU's %d bytes",
+                        (*variable)->name, PTX_MAX_CONSTANT_SIZE);
+    }
+}
+
 static bool parse_or_fail(Parser *p, const char *name) {
     if (setjmp(p->failed)) return false;
     p->module = NEW(p->arena, PtxModule);
     p->module->name = string_copy(p->arena, name);
     parse_module(p);
+    check_constant_size(p);
     return true;
 }
 

@@ -28,7 +28,7 @@ typedef enum PtxSpace {
 
 typedef enum PtxLinkage { PTX_INTERNAL, PTX_VISIBLE, PTX_EXTERN, PTX_WEAK, PTX_COMMON } PtxLinkage;
 
-enum { PTX_MAX_PARAMETER_SIZE = 32764 };
+enum { PTX_MAX_PARAMETER_SIZE = 32764, PTX_MAX_CONSTANT_SIZE = 64 << 10 };
 
 typedef struct PtxFunction PtxFunction;
 typedef struct PtxVariable PtxVariable;

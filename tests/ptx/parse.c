@@ -80,6 +80,7 @@ static void names_each_fault_and_its_line(void **state) {
         {"", "1: expected '.version', but the text ends"},
         {".version 8.0\n.target sm_80\n.address_size 32", "3: only .address_size 64"},
         {HEADER ".global .u8 a[2] = {1, 2, 3};", "4: too many values for 'a'"},
+        {HEADER ".const .u8 a[65536];\n.const .u8 b;", "5: 'b' takes constant memory past"},
         {HEADER ".global .u8 a = 1 / 0;", "4: division by zero"},
         {HEADER ".global .u8 a[1 << 40][1 << 40];", "4: 'a' is too large"},
         {HEADER ".global .align 3 .u8 a;", "4: an alignment must be a power of two"},
