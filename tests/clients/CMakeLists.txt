@@ -5,3 +5,6 @@ foreach(name algorithms primitives)
 endforeach()
 
 heddle_test(clients/nvrtc ${HEDDLE_BIN}/heddle run ${CMAKE_CURRENT_SOURCE_DIR}/nvrtc.cpp -lnvrtc -lcuda)
+
+heddle_test(clients/halo-exchange ${CMAKE_CURRENT_SOURCE_DIR}/halo-exchange.sh
+            ${CMAKE_SOURCE_DIR}/examples/halo-exchange.cu)

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
@@ -14,6 +15,11 @@ static std::vector<int> on_host(const thrust::device_vector<int> &items) {
     std::vector<int> copy(items.size());
     thrust::copy(items.begin(), items.end(), copy.begin());
     return copy;
+}
+
+// Within a kernel, the device's policy runs in the calling thread.
+__global__ void add_up(const int *items, int count, int *sum) {
+    *sum = thrust::reduce(thrust::device, items, items + count);
 }
 
 int main() {
@@ -29,6 +35,9 @@ int main() {
     thrust::inclusive_scan(in.begin(), in.end(), out.begin());
     std::partial_sum(items.begin(), items.end(), wanted.begin());
     EXPECT(on_host(out) == wanted);
+
+    add_up<<<1, 1>>>(in.data().get(), 1000, out.data().get());
+    EXPECT(out[0] == wanted[999]);
 
     thrust::sort(in.begin(), in.end());
     std::sort(items.begin(), items.end());

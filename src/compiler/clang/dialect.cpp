@@ -441,6 +441,10 @@ private:
     void finish(Decl *declaration) {
         if (auto *variable = dyn_cast<VarDecl>(declaration)) finish_variable(variable);
         if (auto *function = dyn_cast<FunctionDecl>(declaration)) rescue_kernel(function);
+        if (auto *function = dyn_cast<FunctionDecl>(declaration);
+            function && sema->getLangOpts().CUDAIsDevice && function->hasAttr<CUDAHostAttr>() &&
+            function->doesThisDeclarationHaveABody() && !function->isTemplated())
+            drop_dead_branches(function, function->getBody());
         auto *context = dyn_cast<DeclContext>(declaration);
         if (context && !context->isDependentContext())
             for (Decl *inner : context->noload_decls()) finish(inner);
@@ -455,6 +459,37 @@ private:
         function->setInvalidDecl(false);
         function->setBody(CompoundStmt::Create(sema->Context, {}, {}, function->getLocation(),
                                                function->getLocation()));
+    }
+
+    static bool has_label(const Stmt *statement) {
+        return statement && (isa<LabelStmt, SwitchCase>(statement) ||
+                             llvm::any_of(statement->children(), has_label));
+    }
+
+    // Thrust puts host code under `if (false)`, only so that the device pass instantiates its
+    // kernels. That has happened by now, and what the branch calls need not suit the device.
+    void drop_dead_branches(const FunctionDecl *function, Stmt *statement) {
+        if (!statement || isa<Expr>(statement)) return;
+        auto *choice = dyn_cast<IfStmt>(statement);
+        const auto *literal =
+            choice ? dyn_cast_or_null<CXXBoolLiteralExpr>(choice->getCond()) : nullptr;
+        if (literal && !literal->getValue() && !has_label(choice->getThen())) {
+            SourceRange dead = choice->getThen()->getSourceRange();
+            choice->setThen(new (sema->Context) NullStmt(dead.getEnd()));
+            auto found = sema->DeviceDeferredDiags.find(function);
+            bool is_dead = false;
+            // A note goes with the diagnostic before it.
+            if (found != sema->DeviceDeferredDiags.end())
+                llvm::erase_if(found->second, [&](const PartialDiagnosticAt &deferred) {
+                    unsigned id = deferred.second.getDiagID();
+                    if (!sema->Diags.getDiagnosticIDs()->isNote(id))
+                        is_dead = id == diag::err_ref_bad_target &&
+                                  sema->SourceMgr.isPointWithin(deferred.first, dead.getBegin(),
+                                                                dead.getEnd());
+                    return is_dead;
+                });
+        }
+        for (Stmt *child : statement->children()) drop_dead_branches(function, child);
     }
 
     void finish_variable(VarDecl *variable) {
