@@ -14,12 +14,18 @@ function(heddle_library folder)
 endfunction()
 
 heddle_library(blas cublas cublasLt)
+heddle_library(random curand)
 
 # Lets the loops over elements become vector code.
 set_source_files_properties(blas/elements.c blas/elementwise.c PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
-# Build systems link this with NVIDIA's static libraries.
-file(CONFIGURE OUTPUT ${HEDDLE_ROOT}/lib64/libculibos.a CONTENT "!<arch>\n")
+# NVTX is all in its headers, and build systems link culibos with NVIDIA's static libraries. The
+# rest are libraries that Heddle lacks. An empty archive hides an installed toolkit's, so a program
+# that only names one links, and one that calls it gets an error that names the call.
+foreach(name nvToolsExt nvtx3interop culibos
+             cufft cufftw cusparse cusolver cusolverMg cudnn nccl nvjpeg nvblas)
+  file(CONFIGURE OUTPUT ${HEDDLE_ROOT}/lib64/lib${name}.a CONTENT "!<arch>\n")
+endforeach()
 
 add_subdirectory(nvrtc)

@@ -23,6 +23,7 @@ bool sources_is_foreign(const Sources *sources, const char *path) {
     static const char *const folders[] = {"/usr/include/", "/usr/local/include/"};
     static const char *const stems[] = {"cuda",
                                         "cublas",
+                                        "cudnn",
                                         "cufft",
                                         "curand",
                                         "cusolver",
@@ -30,6 +31,7 @@ bool sources_is_foreign(const Sources *sources, const char *path) {
                                         "cupti",
                                         "cuComplex",
                                         "crt",
+                                        "nccl",
                                         "npp",
                                         "nvjpeg",
                                         "nvrtc",

@@ -39,7 +39,7 @@ static void activate(const Product *product, int64_t member, int64_t column, dou
                         (member * masks.stride + column * masks.matrix.column_step) / CHAR_BIT;
         if (epilogue & EPILOGUE_RELU) {
             memset(mask, 0, (m + CHAR_BIT - 1) / CHAR_BIT);
-            for (int64_t i = 0; i < m; i++) mask[i / CHAR_BIT] |= (values[i] > 0) << i % CHAR_BIT;
+            for (int64_t i = 0; i < m; i++) mask[i / CHAR_BIT] |= (values[i] >= 0) << i % CHAR_BIT;
         }
         for (int64_t i = 0; i < m; i++)
             if (!(mask[i / CHAR_BIT] >> i % CHAR_BIT & 1)) values[i] = 0;

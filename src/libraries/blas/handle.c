@@ -4,8 +4,6 @@
 #include <cublasLt.h>
 #include <stdlib.h>
 
-enum { WORKSPACE_ALIGNMENT = 256 };
-
 cublasStatus_t cublasCreate_v2(cublasHandle_t *handle) {
     RETURN_ON_GPU(cublasCreate_v2, handle)
     if (!handle) return CUBLAS_STATUS_INVALID_VALUE;
@@ -25,9 +23,7 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
 
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t size) {
     RETURN_ON_GPU(cublasSetWorkspace_v2, handle, workspace, size)
-    if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
-    return (uintptr_t)workspace % WORKSPACE_ALIGNMENT ? CUBLAS_STATUS_INVALID_VALUE
-                                                      : CUBLAS_STATUS_SUCCESS;
+    return handle ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_INITIALIZED;
 }
 
 static bool is_math_mode(cublasMath_t mode) {

@@ -1,0 +1,1 @@
+#error "Heddle does not have cuFFT (cufft.h). It has cuBLAS, cuRAND, NVRTC, NVTX, Thrust and CUB."
