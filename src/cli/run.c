@@ -23,6 +23,9 @@ bool prepare_program(const Invocation *invocation, const StringList *flags, Stri
     } else {
         if (flags) words_append(arena, &build, flags);
         program = compiler_cached_program(arena, invocation->toolkit, &build, error);
+        if (!program && string_starts_with(error->message, "cannot read") && build.count > 1)
+            error_set(error, "%s; the program's own arguments go after --",
+                      string_copy(arena, error->message));
     }
     words_add(arena, command, program);
     words_add_array(arena, command, words->items + next, words->count - next);

@@ -58,10 +58,10 @@ Language build_language(const Build *build, const char *input) {
         const char *name;
         Language language;
     } suffixes[] = {
-        {"cu", LANGUAGE_CUDA}, {"c", LANGUAGE_C},        {"cpp", LANGUAGE_CXX},
-        {"cc", LANGUAGE_CXX},  {"cxx", LANGUAGE_CXX},    {"c++", LANGUAGE_CXX},
-        {"C", LANGUAGE_CXX},   {"s", LANGUAGE_ASSEMBLY}, {"S", LANGUAGE_ASSEMBLY},
-        {"ptx", LANGUAGE_PTX},
+        {"cu", LANGUAGE_CUDA},    {"CU", LANGUAGE_CUDA}, {"c", LANGUAGE_C},
+        {"cpp", LANGUAGE_CXX},    {"cc", LANGUAGE_CXX},  {"cxx", LANGUAGE_CXX},
+        {"c++", LANGUAGE_CXX},    {"C", LANGUAGE_CXX},   {"s", LANGUAGE_ASSEMBLY},
+        {"S", LANGUAGE_ASSEMBLY}, {"ptx", LANGUAGE_PTX},
     };
     const char *dot = strrchr(path_name(input), '.');
     if (path_is_object(input)) return LANGUAGE_BINARY;
@@ -202,6 +202,13 @@ bool build_settle(Build *build, Error *error) {
         return error_set(error, "no input files; --help shows the options");
     if (build->goal == GOAL_MODULE && option_given(options, OPTION_DEVICE_LINK))
         return error_set(error, "-dlink makes only objects, not modules");
+
+    if (build->goal == GOAL_PROGRAM &&
+        (option_includes(options, OPTION_HOST_OPTIONS, "-static") ||
+         option_includes(options, OPTION_HOST_OPTIONS, "-static-pie")))
+        return error_set(error,
+                         "a program cannot be linked with -static, since it loads its driver "
+                         "at run time; the CUDA runtime is static anyway");
 
     size_t cuda_sources = 0, binaries = 0;
     LIST_EACH (input, &options->inputs) {

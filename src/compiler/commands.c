@@ -138,7 +138,7 @@ static void add_device_options(const Build *build, StringList *words) {
         option_given(options, OPTION_LINE_INFO) || option_given(options, OPTION_DEVICE_DEBUG);
     words_add(arena, words, "--cuda-device-only", "-U__CUDA_ARCH__",
               string_format(arena, "-D__CUDA_ARCH__=%u0", build->architecture.number),
-              "-DCUDA_DOUBLE_MATH_FUNCTIONS", "-fcomplex-arithmetic=improved",
+              "-DCUDA_DOUBLE_MATH_FUNCTIONS", "-fcomplex-arithmetic=improved", "-fno-finite-loops",
               option_is_true(options, OPTION_FUSE, true) ? "-ffp-contract=fast-honor-pragmas"
                                                          : "-ffp-contract=off");
     if (is_unoptimized(build))
@@ -170,7 +170,8 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
               "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal",
               "-Wno-unknown-warning-option", "-Wno-invalid-source-encoding",
               "-Wno-undefined-inline", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
-              "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only");
+              "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only",
+              "-Wno-error=return-mismatch");
     // Clang would take a missing return, or an argument that is not yet set (as in the lanes that
     // only receive from a shuffle), as proof that the code is never reached.
     words_add(arena, words, "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis");
@@ -178,7 +179,8 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
     words_add(arena, words, "-Wno-shift-op-parentheses", "-Wno-parentheses", "-Wno-switch",
               "-Wno-null-conversion", "-Wno-duplicate-decl-specifier",
               "-Wno-implicit-const-int-float-conversion", "-Wno-pass-failed", "-Wno-absolute-value",
-              "-Wno-literal-conversion", "-Wno-nontrivial-memcall", "-Wno-c99-designator");
+              "-Wno-literal-conversion", "-Wno-nontrivial-memcall", "-Wno-c99-designator",
+              "-Wno-empty-body");
     words_add(arena, words, "-D__CUDACC__", "-U__CUDA_ARCH_LIST__",
               string_format(arena, "-D__CUDA_ARCH_LIST__=%u0", build->architecture.number),
               "-D__nv_is_extended_device_lambda_closure_type(type)=false",

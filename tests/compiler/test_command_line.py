@@ -65,6 +65,7 @@ class Mistakes(Case):
             ("a.cu -ccbin no-such-compiler", "no-such-compiler"),
             ("-c a.cu b.cu -o x.o", "-o names one output"),
             ("-ptx a.cu -o no/folder.ptx", "no/folder.ptx"),
+            ("a.cu -Xcompiler -static", "-static"),
             ("a.cu @loop", "includes itself"),
         ]:
             with self.subTest(arguments):
@@ -150,6 +151,9 @@ class DeviceOptions(Case):
     def test_a_later_instruction_raises_the_target(self):
         source = '__global__ void k() { asm volatile("cp.async.wait_all;"); }'
         self.assertIn(".target sm_80\n", self.ptx("", source))
+
+    def test_an_endless_loop_stays(self):
+        self.assertIn("bra", self.ptx("", "__global__ void k(int *p) { while (!*p) {} p[1] = 1; }"))
 
     def test_lines_and_debugging(self):
         self.assertRegex(self.ptx("-lineinfo -src-in-ptx"), r"//.*a\.cu:4 +p\[1\] = q\[3\]")

@@ -1,6 +1,6 @@
 import unittest
 
-from harness import Case
+from harness import Case, program
 
 # Both files have a static kernel and a static variable of the same names.
 COMMON = """
@@ -110,6 +110,12 @@ class Separate(Case):
         self.write("main.c", MAIN.replace("answer", "other"))
         self.succeeds("nvcc -c callee.cu helpers.cu plain.cpp main.c")
         self.prints(f"gcc *.o {BY_GCC}; ./a.out; nvcc *.o; ./a.out", "40\n40\n")
+
+    def test_a_kernel_of_a_shared_library_is_launched_from_outside(self):
+        self.write("k.cu", "__global__ void 核(int *out) { *out = 5; }")
+        source = program("", "__global__ void 核(int *);").replace("probe<<<", "核<<<")
+        self.write("a.cu", source)
+        self.prints("nvcc -shared k.cu -o libk.so; nvcc a.cu ./libk.so; ./a.out", "5\n")
 
     def test_two_definitions_are_named(self):
         self.write("again.cu", "__device__ int calls;")

@@ -129,6 +129,7 @@ void device_prepare(Arena *arena, LLVMModuleRef module, const DeviceSettings *se
             mark_managed(module, *symbol);
         }
         if (symbol_is_kernel(*symbol)) limit_kernel(*symbol, settings);
+        value_rename(*symbol, name_for_ptx(arena, value_name(*symbol)));
         if (settings->is_whole)
             value_rename(*symbol, name_without_file_suffix(arena, value_name(*symbol)));
     }

@@ -412,6 +412,8 @@ public:
     void HandleTranslationUnit(ASTContext &context) override {
         StrictInitializers strict(context);
         sema->PP.setTokenWatcher(nullptr);
+        // Launching another file's kernel must not make this file's device code need that file.
+        context.CUDAExternalDeviceDeclODRUsedByHost.clear();
         export_valid_functions();
         if (!generator) preserve_state();
         MultiplexConsumer::HandleTranslationUnit(context);

@@ -147,6 +147,14 @@ bool is_early_macro(StringRef definition) {
            definition.starts_with("HEDDLE_");
 }
 
+// Clang's code for these would call libraries of its own, and GCC does the link.
+bool needs_clang_library(StringRef option) {
+    return llvm::is_contained({"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage",
+                               "-fsanitize=thread"},
+                              option) ||
+           option.starts_with("-fprofile-generate") || option.starts_with("-fprofile-use");
+}
+
 // Options meant for GCC reach us through -Xcompiler, and Clang lacks some of them.
 std::vector<const char *> known_arguments(const StringList *arguments, llvm::raw_ostream &stream) {
     std::vector<const char *> known(arguments->items, arguments->items + arguments->count);
@@ -155,10 +163,11 @@ std::vector<const char *> known_arguments(const StringList *arguments, llvm::raw
         getDriverOptTable().ParseArgs(ArrayRef(known).drop_front(), missing_index, missing_count,
                                       llvm::opt::Visibility(options::ClangOption));
     for (const llvm::opt::Arg *argument : parsed) {
-        if (!argument->getOption().matches(options::OPT_UNKNOWN) &&
-            !argument->getOption().hasFlag(options::Unsupported))
-            continue;
         const char *&text = known[argument->getIndex() + 1];
+        if (!text ||
+            (!argument->getOption().matches(options::OPT_UNKNOWN) &&
+             !argument->getOption().hasFlag(options::Unsupported) && !needs_clang_library(text)))
+            continue;
         if (!parsed.hasArg(options::OPT_w))
             stream << DIAGNOSTIC_SEPARATOR "heddle: warning: the host option '" << text
                    << "' has no effect on .cu files\n";

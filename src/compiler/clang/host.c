@@ -134,6 +134,7 @@ static void register_entry(const Registrar *registrar, LLVMValueRef entry) {
     size_t length;
     const char *name =
         LLVMGetAsString(LLVMGetInitializer(LLVMGetAggregateElement(entry, ENTRY_NAME)), &length);
+    name = name_for_ptx(registrar->arena, name);
     if (registrar->settings->is_whole) name = name_without_file_suffix(registrar->arena, name);
     LLVMValueRef text = module_add_bytes(registrar->module, "", (Bytes){name, strlen(name) + 1},
                                          NULL, LLVMPrivateLinkage);

@@ -84,6 +84,14 @@ const char *name_without_file_suffix(Arena *arena, const char *name) {
     return name;
 }
 
+const char *name_for_ptx(Arena *arena, const char *name) {
+    Text text = {.arena = arena};
+    for (; *name; name++)
+        (unsigned char)*name < 0x80 ? text_add_bytes(&text, name, 1)
+                                    : text_format(&text, "$%02x", (unsigned char)*name);
+    return text_string(&text);
+}
+
 void module_remove_annotations(LLVMModuleRef module) {
     LLVMValueRef annotations = LLVMGetNamedGlobal(module, "llvm.global.annotations");
     if (annotations) LLVMDeleteGlobal(annotations);

@@ -26,6 +26,9 @@ bool variable_is_managed(LLVMValueRef variable);
 // Clang gives a static kernel or variable a suffix that is unique to its file, and exports it.
 const char *name_without_file_suffix(Arena *arena, const char *name);
 
+// PTX allows only ASCII in a name, so other bytes become $ and two digits.
+const char *name_for_ptx(Arena *arena, const char *name);
+
 void module_remove_annotations(LLVMModuleRef module);
 // Adds a hidden constant.
 LLVMValueRef module_add_bytes(LLVMModuleRef module, const char *name, Bytes bytes,

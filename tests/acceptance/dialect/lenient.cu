@@ -43,7 +43,7 @@ __global__ void broadcast(int *out) {
     if (ticket == 0) add_one(out);
 }
 
-int show(int *out) {
+void show(int *out) {
     cudaDeviceSynchronize();
     printf("%d\n", *out);
     *out = 0;
