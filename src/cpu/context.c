@@ -182,7 +182,25 @@ CUresult cuCtxDestroy_v2(CUcontext context) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuCtxDetach(CUcontext context) { return cuCtxDestroy_v2(context); }
+CUresult cuCtxAttach(CUcontext *context, unsigned flags) {
+    ENTER_CONTEXT(current);
+    REQUIRE(context && !flags);
+    current->attachments++;
+    *context = current;
+    return CUDA_SUCCESS;
+}
+
+static CUresult end_attachment(CUcontext context) {
+    ENTER();
+    REQUIRE(context_exists(context) && context->attachments);
+    context->attachments--;
+    return CUDA_SUCCESS;
+}
+
+// The last to detach is the context's creator.
+CUresult cuCtxDetach(CUcontext context) {
+    return end_attachment(context) == CUDA_SUCCESS ? CUDA_SUCCESS : cuCtxDestroy_v2(context);
+}
 
 CUresult cuCtxPushCurrent_v2(CUcontext context) {
     ENTER();
@@ -297,6 +315,12 @@ static CUresult accept_hint(void) {
 }
 
 CUresult cuCtxResetPersistingL2Cache(void) { return accept_hint(); }
+CUresult cuProfilerInitialize(const char *settings, const char *output, CUoutput_mode mode) {
+    (void)settings, (void)output, (void)mode;
+    ENTER();
+    return device_lacks("the command-line profiler of cuProfilerInitialize");
+}
+
 CUresult cuProfilerStart(void) { return accept_hint(); }
 CUresult cuProfilerStop(void) { return accept_hint(); }
 

@@ -10,6 +10,7 @@ struct CUctx_st {
     Object object;
     uint64_t id;
     bool is_active;
+    unsigned attachments; // by cuCtxAttach
     // The first fault of a kernel; all later calls return it. Workers read it without the lock.
     _Atomic CUresult fault;
     unsigned flags;

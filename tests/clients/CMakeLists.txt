@@ -4,6 +4,7 @@ foreach(name algorithms primitives)
   set_tests_properties(clients/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "run `make cccl`")
 endforeach()
 
+heddle_test(clients/legacy ${HEDDLE_BIN}/heddle run ${CMAKE_CURRENT_SOURCE_DIR}/legacy.c -lcuda)
 heddle_test(clients/nvrtc ${HEDDLE_BIN}/heddle run ${CMAKE_CURRENT_SOURCE_DIR}/nvrtc.cpp -lnvrtc -lcuda)
 
 heddle_test(clients/halo-exchange ${CMAKE_CURRENT_SOURCE_DIR}/halo-exchange.sh

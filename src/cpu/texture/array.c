@@ -19,7 +19,7 @@ CUresult texel_format(CUarray_format format, unsigned channel_count, TexelFormat
     REQUIRE(channel_count == 1 || channel_count == 2 || channel_count == 4);
 #define FORMAT(NAME, kind, size, is_normalized)                                                    \
     case CU_AD_FORMAT_##NAME:                                                                      \
-        *texel = (TexelFormat){CHANNEL_##kind, size, channel_count, is_normalized};                \
+        *texel = (TexelFormat){CHANNEL_##kind, size, channel_count, is_normalized, format};        \
         return CUDA_SUCCESS
 #define NORMALIZED(NAME, kind, size)                                                               \
     case CU_AD_FORMAT_##NAME##X1:                                                                  \

@@ -13,6 +13,7 @@ typedef struct TexelFormat {
     ChannelKind kind;
     unsigned channel_size, channel_count;
     bool is_normalized; // by the format itself, whatever the texture asks
+    CUarray_format name;
 } TexelFormat;
 
 CUresult texel_format(CUarray_format format, unsigned channel_count, TexelFormat *texel);

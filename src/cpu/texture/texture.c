@@ -8,7 +8,8 @@ static const ObjectType texture_type = {0};
 
 Texture *texture_create_reference(void) {
     Texture *texture = object_create(&texture_type, sizeof *texture, NULL);
-    if (texture) texture->format = (TexelFormat){CHANNEL_FLOAT, sizeof(float), 1, false};
+    if (texture)
+        texture->format = (TexelFormat){CHANNEL_FLOAT, sizeof(float), 1, false, CU_AD_FORMAT_FLOAT};
     return texture;
 }
 
@@ -257,5 +258,67 @@ CUresult cuTexRefSetFilterMode(CUtexref reference, CUfilter_mode mode) {
 CUresult cuTexRefSetFlags(CUtexref reference, unsigned flags) {
     ENTER_REFERENCE(reference);
     reference->sampling.flags = flags;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuTexRefCreate(CUtexref *reference) {
+    ENTER_CONTEXT(context);
+    REQUIRE(reference);
+    REQUIRE_MEMORY(*reference = texture_create_reference());
+    (*reference)->is_standalone = true;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuTexRefDestroy(CUtexref reference) {
+    ENTER_REFERENCE(reference);
+    REQUIRE(reference->is_standalone);
+    object_destroy(reference);
+    return CUDA_SUCCESS;
+}
+
+static bool is_bound_to(const Texture *reference, CUresourcetype type) {
+    return reference->level_count && reference->resource.resType == type;
+}
+
+#define REFERENCE_QUERY(place, condition, value)                                                   \
+    ENTER_ANY_CONTEXT();                                                                           \
+    REQUIRE_HANDLE(reference, &texture_type);                                                      \
+    REQUIRE(place && (condition));                                                                 \
+    *place = (value);                                                                              \
+    return CUDA_SUCCESS
+
+CUresult cuTexRefGetAddress_v2(CUdeviceptr *pointer, CUtexref reference) {
+    REFERENCE_QUERY(pointer,
+                    is_bound_to(reference, CU_RESOURCE_TYPE_LINEAR) ||
+                        is_bound_to(reference, CU_RESOURCE_TYPE_PITCH2D),
+                    (CUdeviceptr)reference->levels[0].start);
+}
+
+CUresult cuTexRefGetArray(CUarray *array, CUtexref reference) {
+    REFERENCE_QUERY(array, is_bound_to(reference, CU_RESOURCE_TYPE_ARRAY),
+                    reference->resource.res.array.hArray);
+}
+
+CUresult cuSurfRefGetArray(CUarray *array, CUsurfref reference) {
+    return cuTexRefGetArray(array, (CUtexref)reference);
+}
+
+CUresult cuTexRefGetAddressMode(CUaddress_mode *mode, CUtexref reference, int dimension) {
+    REFERENCE_QUERY(mode, (unsigned)dimension < 3, reference->sampling.addressMode[dimension]);
+}
+
+CUresult cuTexRefGetFilterMode(CUfilter_mode *mode, CUtexref reference) {
+    REFERENCE_QUERY(mode, true, reference->sampling.filterMode);
+}
+
+CUresult cuTexRefGetFlags(unsigned *flags, CUtexref reference) {
+    REFERENCE_QUERY(flags, true, reference->sampling.flags);
+}
+
+CUresult cuTexRefGetFormat(CUarray_format *format, int *channels, CUtexref reference) {
+    ENTER_ANY_CONTEXT();
+    REQUIRE_HANDLE(reference, &texture_type);
+    GIVE(format, reference->format.name);
+    GIVE(channels, (int)reference->format.channel_count);
     return CUDA_SUCCESS;
 }

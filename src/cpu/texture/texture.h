@@ -11,6 +11,7 @@ typedef struct CUtexref_st {
     CUDA_TEXTURE_DESC sampling;
     CUDA_RESOURCE_VIEW_DESC view;
     bool has_view;
+    bool is_standalone; // a reference that no module owns
 
     TexelFormat format;
     unsigned level_count; // 0 for a reference that is not bound

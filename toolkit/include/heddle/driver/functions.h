@@ -12,6 +12,7 @@ CUresult cuGetErrorString(CUresult result, const char **text);
 CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuuint64_t flags,
                              CUdriverProcAddressQueryResult *status);
 CUresult cuGetExportTable(const void **table, const CUuuid *id);
+CUresult cuProfilerInitialize(const char *settings, const char *output, CUoutput_mode mode);
 CUresult cuProfilerStart(void);
 CUresult cuProfilerStop(void);
 
@@ -44,6 +45,7 @@ CUresult cuCtxCreate_v3(CUcontext *context, CUexecAffinityParam *affinities, int
 CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *parameters, unsigned flags,
                         CUdevice device);
 CUresult cuCtxDestroy_v2(CUcontext context);
+CUresult cuCtxAttach(CUcontext *context, unsigned flags);
 CUresult cuCtxDetach(CUcontext context);
 CUresult cuCtxPushCurrent_v2(CUcontext context);
 CUresult cuCtxPopCurrent_v2(CUcontext *context);
@@ -306,6 +308,8 @@ CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *view, CUtexObje
 CUresult cuSurfObjectCreate(CUsurfObject *surface, const CUDA_RESOURCE_DESC *resource);
 CUresult cuSurfObjectDestroy(CUsurfObject surface);
 CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject surface);
+CUresult cuTexRefCreate(CUtexref *reference);
+CUresult cuTexRefDestroy(CUtexref reference);
 CUresult cuTexRefSetArray(CUtexref reference, CUarray array, unsigned flags);
 CUresult cuTexRefSetMipmappedArray(CUtexref reference, CUmipmappedArray mipmap, unsigned flags);
 CUresult cuTexRefSetAddress_v2(size_t *offset, CUtexref reference, CUdeviceptr pointer,
@@ -316,6 +320,13 @@ CUresult cuTexRefSetFormat(CUtexref reference, CUarray_format format, int channe
 CUresult cuTexRefSetAddressMode(CUtexref reference, int dimension, CUaddress_mode mode);
 CUresult cuTexRefSetFilterMode(CUtexref reference, CUfilter_mode mode);
 CUresult cuTexRefSetFlags(CUtexref reference, unsigned flags);
+CUresult cuTexRefGetAddress_v2(CUdeviceptr *pointer, CUtexref reference);
+CUresult cuTexRefGetArray(CUarray *array, CUtexref reference);
+CUresult cuTexRefGetFormat(CUarray_format *format, int *channels, CUtexref reference);
+CUresult cuTexRefGetAddressMode(CUaddress_mode *mode, CUtexref reference, int dimension);
+CUresult cuTexRefGetFilterMode(CUfilter_mode *mode, CUtexref reference);
+CUresult cuTexRefGetFlags(unsigned *flags, CUtexref reference);
+CUresult cuSurfRefGetArray(CUarray *array, CUsurfref reference);
 CUresult cuSurfRefSetArray(CUsurfref reference, CUarray array, unsigned flags);
 
 /* Streams and events. */
