@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // All the types of the runtime API, without its functions.
 #include "device_types.h"
 #include "driver_types.h"

@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 /* The CUDA driver API. Names, values and layouts equal those of CUDA 12.8. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__

@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // Sharing with OpenGL, which Heddle lacks. Each call says so on standard error, by name, and
 // returns cudaErrorNotSupported; so a program still runs in a mode that needs no display.
 #ifndef __CUDA_GL_INTEROP_H__

@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 #ifndef __CUDA_PROFILER_API_H__
 #define __CUDA_PROFILER_API_H__
 

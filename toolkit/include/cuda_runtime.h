@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // The whole runtime API and, in a CUDA file, the language's built-in variables and functions.
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__

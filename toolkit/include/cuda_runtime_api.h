@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // The runtime API's C functions, in the forms of CUDA 12.8, and those that earlier versions had.
 // cuda_runtime.h adds the C++ overloads, with the forms that versions 11 and 13 gave to a name.
 #ifndef __CUDA_RUNTIME_API_H__

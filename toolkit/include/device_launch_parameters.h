@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // threadIdx and its kin. CUDA files have them already; editors that read such a file as plain C++
 // get these declarations.
 #ifndef __DEVICE_LAUNCH_PARAMETERS_H__

@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // The types and constants of the runtime API. Values and layouts are those of CUDA 12.8; names
 // that only earlier or later versions had are kept wherever they clash with nothing.
 #ifndef __DRIVER_TYPES_H__

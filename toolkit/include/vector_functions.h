@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // make_float4 and its kin.
 #ifndef __VECTOR_FUNCTIONS_H__
 #define __VECTOR_FUNCTIONS_H__

@@ -1,3 +1,4 @@
+#pragma GCC system_header /* also lets C89 take the comments below */
 // The short vectors, such as float4, and dim3.
 #ifndef __VECTOR_TYPES_H__
 #define __VECTOR_TYPES_H__

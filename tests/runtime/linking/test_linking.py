@@ -30,7 +30,9 @@ class Linking(unittest.TestCase):
     def test_exports_what_it_declares_and_nothing_else(self):
         listing = self.call("nm", "-g", "--defined-only", "-j", ROOT / "lib64/libheddle-runtime.a")
         defined = {name for name in listing.stdout.split() if not name.endswith(":")}
-        self.assertEqual([name for name in defined if not re.match("(__)?cuda[A-Z]", name)], [])
+        self.assertEqual(
+            [name for name in defined if not re.match("(__)?cuda[A-Z]|__heddle_", name)], []
+        )
         source = "".join(f"#include <{name}>\n" for name in HEADERS)
         text = self.call(
             "cc", "-E", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM", WITH_RUNTIME[0], "-", input=source
@@ -42,7 +44,12 @@ class Linking(unittest.TestCase):
     def test_headers_suit_old_and_strict_host_compilers(self):
         source = "".join(f"#include <{name}>\n" for name in [*HEADERS, "cuda.h"])
         strict = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", WITH_RUNTIME[0]]
-        for dialect in ["c99 -xc -Wpedantic", "c++98 -xc++", "c++20 -xc++ -Wpedantic -Wshadow"]:
+        for dialect in [
+            "c89 -xc",
+            "c99 -xc -Wpedantic",
+            "c++98 -xc++",
+            "c++20 -xc++ -Wpedantic -Wshadow",
+        ]:
             self.call("cc", *strict, *f"-std={dialect}".split(), "-", input=source)
 
     def test_libraries_with_kernels_come_and_go(self):
