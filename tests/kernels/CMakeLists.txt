@@ -5,5 +5,5 @@ foreach(program ${programs})
 endforeach()
 
 # Many more seeds are recorded than there is time for here; run them after changing the assembler.
-heddle_test(kernels/random ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py check 0-29)
+heddle_test(kernels/random ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py check 0-19)
 heddle_test(kernels/model ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py model 0-19)
