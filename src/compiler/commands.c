@@ -170,7 +170,7 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
               "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal",
               "-Wno-unknown-warning-option", "-Wno-invalid-source-encoding",
               "-Wno-undefined-inline", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
-              "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only",
+              "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only", "-Wno-invalid-constexpr",
               "-Wno-error=return-mismatch");
     // Clang would take a missing return, or an argument that is not yet set (as in the lanes that
     // only receive from a shuffle), as proof that the code is never reached.

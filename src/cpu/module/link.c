@@ -1,6 +1,7 @@
 // cuLink joins PTX modules. Its "cubin" is the PTX of the whole.
 #include "cpu/module/module.h"
 
+#include <ar.h>
 #include <string.h>
 
 typedef struct CUlinkState_st {
@@ -43,6 +44,9 @@ static void add_source(void *data) {
 static CUresult add(LinkState *link, CUjitInputType type, const void *data, size_t size,
                     const char *name) {
     REQUIRE((unsigned)type < CU_JIT_NUM_INPUT_TYPES && data && size);
+    // Our libcudadevrt.a, which programs add for launches from kernels, has no members.
+    if (type == CU_JIT_INPUT_LIBRARY && size == SARMAG && memcmp(data, ARMAG, SARMAG) == 0)
+        return CUDA_SUCCESS;
     if (type > CU_JIT_INPUT_FATBINARY)
         return device_lacks("host objects, archives or NVVM IR as input to cuLink");
     link->added.name = name && *name ? name : "PTX";
