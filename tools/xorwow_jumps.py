@@ -50,9 +50,7 @@ def main() -> None:
     powers = [0b10]
     while len(powers) < SUBSEQUENCE_BITS + 64:
         powers.append(multiply(powers[-1], powers[-1], modulus))
-    print(
-        "// Made by tools/xorwow_jumps.py. For steps and then for subsequences, for each hexadecimal"
-    )
+    print("// Made by tools/xorwow_jumps.py. For steps and then subsequences, each hexadecimal")
     print("// place and each digit from 1 to 15: the polynomial of that jump, lowest word first.")
     for first in (0, SUBSEQUENCE_BITS):
         for unit in powers[first : first + 64 : 4]:

@@ -1,7 +1,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
-file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${here} recorded/*.cu)
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${here} *.cu recorded/*.cu)
 foreach(program ${programs})
   cmake_path(GET program STEM name)
   heddle_test(libraries/${name} ${here}/../runtime/replay ${here}/${program})

@@ -98,7 +98,7 @@ void *element_address(const void *start, cudaDataType type, int64_t index) {
 Scalar element_load(const void *address, cudaDataType type) {
     double parts[2] = {0};
     line_load(parts, (Line){(void *)address, type_real_part(type), 1}, 1 + type_is_complex(type));
-    return CMPLX(parts[0], parts[1]);
+    return __builtin_complex(parts[0], parts[1]);
 }
 
 void element_store(void *address, cudaDataType type, Scalar value) {

@@ -18,4 +18,6 @@
         return call_submit(handle, &routine, &(Call){LIST(__HEDDLE_EACH(STORED, , __VA_ARGS__))}); \
     }
 
+// A routine that takes no compute type is given one later.
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
 __HEDDLE_BLAS_ROUTINES(ROUTINE)

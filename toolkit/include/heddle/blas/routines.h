@@ -120,7 +120,7 @@
       result, result_type, execution_type) \
     X(__VA_ARGS__, Nrm2Ex, , mixed_norm, n, x, x_type, incx, result, result_type, execution_type)
 
-// These have no form with 64-bit indices.
+// These and the next have no form with 64-bit indices.
 #define __HEDDLE_BLAS_SOLVERS(X, P, ...) \
     X(__VA_ARGS__, , P##getrfBatched, , getrf, n, a_list_out, lda, pivots_out, infos, batch_count) \
     X(__VA_ARGS__, , P##getrsBatched, , getrs, transa, n, k, a_list, lda, pivots, \
@@ -129,6 +129,10 @@
       batch_count) \
     X(__VA_ARGS__, , P##gelsBatched, , gels, transa, m, n, k, a_list_out, lda, c_list_out, ldc, \
       host_info, infos, batch_count)
+
+#define __HEDDLE_BLAS_ROTATIONS(X, P, ...) \
+    X(__VA_ARGS__, , P##rotg, _v2, vector, a_out, b_out, c_out, result) \
+    X(__VA_ARGS__, , P##rotmg, _v2, vector, a_out, b_out, x_out, y, result)
 
 #define __HEDDLE_BLAS_OF_WIDTH(X, Index, width) \
     __HEDDLE_BLAS_REAL(X, S, s, (float, float, Index), CUDA_R_32F, width) \
@@ -141,6 +145,8 @@
 #define __HEDDLE_BLAS_ROUTINES(X) \
     __HEDDLE_BLAS_OF_WIDTH(X, int, ) \
     __HEDDLE_BLAS_OF_WIDTH(X, int64_t, _64) \
+    __HEDDLE_BLAS_ROTATIONS(X, S, (float, float, int), CUDA_R_32F) \
+    __HEDDLE_BLAS_ROTATIONS(X, D, (double, double, int), CUDA_R_64F) \
     __HEDDLE_BLAS_SOLVERS(X, S, (float, float, int), CUDA_R_32F) \
     __HEDDLE_BLAS_SOLVERS(X, D, (double, double, int), CUDA_R_64F) \
     __HEDDLE_BLAS_SOLVERS(X, C, (cuComplex, float, int), CUDA_C_32F) \
