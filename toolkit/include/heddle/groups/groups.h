@@ -33,17 +33,20 @@ __HEDDLE_DEVICE void await(const volatile unsigned *barrier, unsigned arrival) {
     }
 }
 
-// NVIDIA's driver keeps its grid barrier where only its own headers know, so each module has its
-// own. Launches that overlap in time take different words, unless their serial numbers collide.
-__HEDDLE_DEVICE_MEMBER unsigned *grid_barrier() {
-    constexpr unsigned count = 256;
-    static __device__ unsigned barriers[count];
-    unsigned long long launch;
-    asm("mov.u64 %0, %%gridid;" : "=l"(launch));
-    return barriers + launch % count;
+// Both drivers give each cooperative launch two words of its own, and any other launch none.
+struct grid_workspace {
+    unsigned reserved, barrier;
+};
+__HEDDLE_DEVICE grid_workspace *find_grid_workspace() {
+    unsigned high, low;
+    asm("mov.u32 %0, %%envreg1;" : "=r"(high));
+    asm("mov.u32 %0, %%envreg2;" : "=r"(low));
+    return (grid_workspace *)((unsigned long long)high << 32 | low);
 }
+__HEDDLE_DEVICE unsigned *grid_barrier() { return &find_grid_workspace()->barrier; }
 
 __HEDDLE_DEVICE unsigned arrive_in_grid() {
+    if (!find_grid_workspace()) __trap();
     __syncthreads();
     if (rank_in_block() != 0) return 0;
     __threadfence();
@@ -149,14 +152,13 @@ __HEDDLE_DEVICE thread_block this_thread_block(block_tile_memory<LargestBlock> &
     return {};
 }
 
-// It can synchronise only in a cooperative launch, but device code cannot tell whether it is in
-// one.
+// It can synchronise only in a cooperative launch.
 class grid_group : public thread_group {
 public:
     using arrival_token = unsigned;
 
     __HEDDLE_DEVICE_MEMBER grid_group() : thread_group({__heddle::membership::grid}) {}
-    __HEDDLE_DEVICE bool is_valid() { return true; }
+    __HEDDLE_DEVICE bool is_valid() { return __heddle::find_grid_workspace() != nullptr; }
     __HEDDLE_DEVICE void sync() { barrier_wait(barrier_arrive()); }
     __HEDDLE_DEVICE arrival_token barrier_arrive() { return __heddle::arrive_in_grid(); }
     __HEDDLE_DEVICE void barrier_wait(arrival_token &&token) { __heddle::await_grid(token); }
