@@ -1,5 +1,6 @@
 // The library's edge: its functions by name, and the names that other versions of CUDA give them.
 #include "cpu/context.h"
+#include "cpu/per_thread.h"
 #include "driver/results.h"
 
 #include <string.h>
@@ -42,6 +43,16 @@ static const Entry entries[] = {
     {"cuGetProcAddress", other_cuGetProcAddress},
 };
 
+static void *per_thread_form(const Entry *entry) {
+    static const Entry twins[] = {
+#define TWIN(twin, name, parameters, arguments) {#name, twin},
+#include "driver/twins.def"
+    };
+    for (size_t i = 0; i < COUNT_OF(twins); i++)
+        if (string_equals(twins[i].symbol, entry->symbol)) return twins[i].function;
+    return entry->function;
+}
+
 // The version of CUDA that brought a form, where an older one is here too.
 static int version_of(const char *symbol) {
     static const struct {
@@ -78,8 +89,6 @@ CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuu
                              CUdriverProcAddressQueryResult *status) {
     REQUIRE(name && function && flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     *function = NULL;
-    if (flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
-        return refuse("the per-thread forms of driver functions; pass CU_STREAM_PER_THREAD");
     size_t length = strlen(name);
     int best = -1;
     for (const Entry *entry = entries; entry < entries + COUNT_OF(entries); entry++) {
@@ -88,7 +97,8 @@ CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuu
         int since = version_of(entry->symbol);
         if (since > version || since < best) continue;
         best = since;
-        *function = entry->function;
+        *function = flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM ? per_thread_form(entry)
+                                                                           : entry->function;
     }
     GIVE(status, *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
     return CUDA_SUCCESS;

@@ -2,6 +2,7 @@
 // first call chooses.
 #include "driver/loader.h"
 #include "driver/results.h"
+#include "driver/twins.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -36,7 +37,7 @@ static void *find_entry(const char *name) {
     return entry;
 }
 
-#define FUNCTION(name, parameters, arguments)                                                      \
+#define FORWARD(name, parameters, arguments)                                                       \
     CUresult name parameters {                                                                     \
         static void *_Atomic known_entry;                                                          \
         __typeof__(name) *entry = atomic_load_explicit(&known_entry, memory_order_acquire);        \
@@ -44,4 +45,9 @@ static void *find_entry(const char *name) {
         if (!entry) return driver ? CUDA_ERROR_NOT_SUPPORTED : CUDA_ERROR_NO_DEVICE;               \
         return entry arguments;                                                                    \
     }
+
+#define FUNCTION FORWARD
 #include "driver/api.def"
+
+#define TWIN(twin, name, parameters, arguments) FORWARD(twin, parameters, arguments)
+#include "driver/twins.def"

@@ -27,6 +27,10 @@ extern "C" {
 
 #include "heddle/driver/types.h"
 
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include "heddle/driver/per_thread.h"
+#endif
+
 #pragma GCC visibility push(default)
 #include "heddle/driver/functions.h"
 #include "heddle/driver/versions.h"

@@ -2,6 +2,7 @@
 
 #include "cpu/engine/workers.h"
 #include "cpu/graph/capture.h"
+#include "cpu/per_thread.h"
 
 enum { TASKS_PER_CHECKPOINT = 2048 };
 
@@ -62,6 +63,7 @@ CUresult stream_resolve(CUstream *stream) {
     Context *context;
     TRY(context_current(&context));
     if (!context->legacy_stream) REQUIRE_MEMORY(context->legacy_stream = create_stream(context, 0));
+    if (!*stream) *stream = null_stream();
     REQUIRE_MEMORY(*stream = *stream == CU_STREAM_PER_THREAD ? stream_of_thread(context)
                                                              : context->legacy_stream);
     return CUDA_SUCCESS;

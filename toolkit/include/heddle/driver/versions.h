@@ -100,6 +100,18 @@ CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) __asm_
     HEDDLE_PAST_4(cuStreamUpdateCaptureDependencies, cuStreamUpdateCaptureDependencies_v2,         \
                   __VA_ARGS__)
 
+/* What a lookup takes for the default stream follows the rest of the file. */
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+static __inline__ CUresult __heddle_look_up_per_thread(const char *name, void **function,
+                                                       int version, cuuint64_t flags,
+                                                       CUdriverProcAddressQueryResult *status) {
+    if (flags == CU_GET_PROC_ADDRESS_DEFAULT) flags = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+    return cuGetProcAddress_v2(name, function, version, flags, status);
+}
+#undef cuGetProcAddress
+#define cuGetProcAddress __heddle_look_up_per_thread
+#endif
+
 /* Here only the types differ. */
 #ifdef __cplusplus
 extern "C++" {
