@@ -1,7 +1,7 @@
 // The contract between the CPU driver and the native code that the assembler makes.
 //
 // The driver runs
-//     heddle-assembler --kernel NAME --block X,Y,Z -o OUTPUT.so INPUT.ptx
+//     heddle-assembler --kernel NAME --block X,Y,Z --stack BYTES -o OUTPUT.so INPUT.ptx
 // and loads OUTPUT.so, which exports one NativeKernel under NATIVE_KERNEL_SYMBOL. An extent of 0
 // in --block is read from the launch at run time. The code is disposable, so this contract may
 // change freely; the assembler's identity is part of the cache key.
@@ -25,6 +25,9 @@ enum {
     NATIVE_PADDING = 16 << 10,
     // Of shared memory and the frame.
     NATIVE_ALIGNMENT = 1024,
+    // Bounds of --stack, the bytes that each thread has for recursion and alloca.
+    NATIVE_MIN_STACK = 32 << 10,
+    NATIVE_MAX_STACK = 1 << 20,
 };
 
 static inline uint64_t native_function_address(uint32_t index) {
@@ -86,7 +89,8 @@ struct NativeBlock {
     uint32_t worker, worker_count;
     uint64_t launch_id;
     // Eight zeroed bytes that the blocks of a cooperative launch share, else NULL. PTX finds the
-    // halves of this address in %envreg1 and %envreg2, and keeps the grid's barrier there.
+    // halves of this address in %envreg1 and %envreg2, and keeps the grid's barrier in the last
+    // four.
     void *grid_workspace;
     // The kernel's parameters, laid out as PTX declares them.
     const void *parameters;

@@ -15,6 +15,7 @@ static const char USAGE[] =
     "usage: heddle-assembler --kernel NAME --block X,Y,Z (-o OUTPUT.so | --dump STAGE) INPUT.ptx\n"
     "\n"
     "  --block X,Y,Z  the block's shape; an extent of 0 is read at run time\n"
+    "  --stack BYTES  each thread's room for recursion and alloca\n"
     "  --dump STAGE   print the kernel as it is behind one of: %s\n"
     "\n"
     "  HEDDLE_LANES=128|256|512  use vector registers of this many bits\n"
@@ -41,14 +42,24 @@ static bool parse_block(const char *text, uint32_t extents[3], Error *error) {
     return true;
 }
 
+static bool parse_stack(const char *text, uint32_t *size, Error *error) {
+    char *end;
+    unsigned long bytes = strtoul(text, &end, 10);
+    if (*end || bytes < NATIVE_MIN_STACK || bytes > NATIVE_MAX_STACK)
+        return error_set(error, "--stack takes from %d to %d bytes", NATIVE_MIN_STACK,
+                         NATIVE_MAX_STACK);
+    *size = bytes;
+    return true;
+}
+
 static bool parse_request(Arena *arena, int count, char **arguments, Request *request,
                           Error *error) {
-    static const struct option OPTIONS[] = {{"kernel", required_argument, NULL, 'k'},
-                                            {"block", required_argument, NULL, 'b'},
-                                            {"dump", required_argument, NULL, 'd'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    *request = (Request){.vector_bits = number_in("HEDDLE_LANES"),
+    static const struct option OPTIONS[] = {
+        {"kernel", required_argument, NULL, 'k'}, {"block", required_argument, NULL, 'b'},
+        {"stack", required_argument, NULL, 's'},  {"dump", required_argument, NULL, 'd'},
+        {"help", no_argument, NULL, 'h'},         {0}};
+    *request = (Request){.stack_size = NATIVE_MIN_STACK,
+                         .vector_bits = number_in("HEDDLE_LANES"),
                          .gang_width = number_in("HEDDLE_GANG"),
                          .verify = number_in("HEDDLE_VERIFY")};
 #ifndef NDEBUG
@@ -61,6 +72,9 @@ static bool parse_request(Arena *arena, int count, char **arguments, Request *re
         case 'd': request->dump = optarg; break;
         case 'b':
             if (!parse_block(optarg, request->block_size, error)) return false;
+            break;
+        case 's':
+            if (!parse_stack(optarg, &request->stack_size, error)) return false;
             break;
         case 'h': printf(USAGE, stage_names(arena)); exit(EXIT_SUCCESS);
         default: return error_set(error, "see --help");

@@ -85,8 +85,8 @@ static bool read_kernel(Arena *arena, const Request *request, Kernel *kernel, Er
     const char *text = file_read(arena, request->input, &size, error);
     const PtxModule *module = text ? ptx_parse(arena, request->input, text, size, error) : NULL;
     LoweredKernel lowered;
-    if (!module ||
-        !lower_kernel(arena, module, request->kernel, request->block_size, &lowered, error))
+    if (!module || !lower_kernel(arena, module, request->kernel, request->block_size,
+                                 request->stack_size, &lowered, error))
         return false;
     const uint32_t *extents = request->block_size;
     lowered.function->thread_count = extents[0] * extents[1] * extents[2];

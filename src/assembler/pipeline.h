@@ -9,6 +9,7 @@
 typedef struct Request {
     const char *input, *kernel, *output;
     uint32_t block_size[3]; // 0 for an extent that is read at run time
+    uint32_t stack_size;    // of each thread
     unsigned vector_bits;   // 0 for the CPU's
     unsigned gang_width;    // 0 to choose for each region
     bool verify;            // the IR, after every stage

@@ -99,7 +99,8 @@ static bool lower_or_fail(Lowering *l) {
 }
 
 bool lower_kernel(Arena *arena, const PtxModule *module, const char *name,
-                  const uint32_t block_size[3], LoweredKernel *lowered, Error *error) {
+                  const uint32_t block_size[3], uint32_t stack_size, LoweredKernel *lowered,
+                  Error *error) {
     const PtxFunction *kernel = ptx_find_function(module, name);
     if (!kernel || !kernel->is_entry || !kernel->body)
         return error_set(error, "%s: no kernel is named '%s'", module->name, name);
@@ -107,6 +108,7 @@ bool lower_kernel(Arena *arena, const PtxModule *module, const char *name,
                   .module = module,
                   .kernel = kernel,
                   .block_size = block_size,
+                  .stack_size = stack_size,
                   .resources = ptx_resources(arena, module, kernel),
                   .error = error};
     if (!lower_or_fail(&l)) return false;

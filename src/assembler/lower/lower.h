@@ -15,6 +15,7 @@ typedef struct LoweredKernel {
 
 // An extent of 0 in `block_size` is read at run time.
 bool lower_kernel(Arena *arena, const PtxModule *module, const char *name,
-                  const uint32_t block_size[3], LoweredKernel *lowered, Error *error);
+                  const uint32_t block_size[3], uint32_t stack_size, LoweredKernel *lowered,
+                  Error *error);
 
 #endif

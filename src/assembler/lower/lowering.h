@@ -53,6 +53,7 @@ typedef struct Lowering {
     const PtxModule *module;
     const PtxFunction *kernel;
     const uint32_t *block_size;
+    uint32_t stack_size;
     PtxResources resources;
     Error *error;
     jmp_buf failed;

@@ -2,11 +2,11 @@
 // grows upwards, and the stack pointer is an offset into it.
 #include "assembler/lower/lowering.h"
 
-enum { STACK_SIZE = 32 << 10, STACK_ALIGNMENT = 128, FRAME_ALIGNMENT = 8 };
+enum { STACK_ALIGNMENT = 128, FRAME_ALIGNMENT = 8 };
 
 Location stack_location(Lowering *l, IrValue *offset) {
     IrBuilder *b = &l->builder;
-    if (!l->has_stack) l->stack = ir_new_object(b->function, STACK_SIZE, STACK_ALIGNMENT);
+    if (!l->has_stack) l->stack = ir_new_object(b->function, l->stack_size, STACK_ALIGNMENT);
     l->has_stack = true;
     return (Location){IR_LOCAL, ir_binary(b, IR_ADD, ir_leaf(b, IR_OBJECT, IR_I64, l->stack),
                                           ir_resize(b, IR_I64, false, offset))};
@@ -20,9 +20,9 @@ IrValue *stack_push(Lowering *l, IrValue *size, uint32_t alignment) {
     IrBuilder *b = &l->builder;
     IrValue *start = ir_get(b, l->stack_pointer);
     if (alignment > FRAME_ALIGNMENT) start = align_up(b, start, alignment);
-    size = ir_resize(b, IR_I32, false, ir_with(b, IR_UMIN, size, STACK_SIZE + 1));
+    size = ir_resize(b, IR_I32, false, ir_with(b, IR_UMIN, size, l->stack_size + 1));
     IrValue *end = ir_binary(b, IR_ADD, start, align_up(b, size, FRAME_ALIGNMENT));
-    fault_if(b, ir_binary(b, IR_ULT, word(b, STACK_SIZE), end), FAULT_STACK_OVERFLOW);
+    fault_if(b, ir_binary(b, IR_ULT, word(b, l->stack_size), end), FAULT_STACK_OVERFLOW);
     ir_set(b, l->stack_pointer, end);
     return start;
 }

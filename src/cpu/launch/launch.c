@@ -71,7 +71,8 @@ CUresult launch_create(const CUDA_KERNEL_NODE_PARAMS *given, bool is_cooperative
     const PtxFunction *kernel = resolved.func->ptx;
     Module *module = resolved.func->module;
     const NativeKernel *native;
-    TRY(image_find_code(module->image, kernel, block, &native));
+    size_t stack_limit = module->object.context->limits[CU_LIMIT_STACK_SIZE];
+    TRY(image_find_code(module->image, kernel, block, stack_limit, &native));
 
     size_t pointers_size = kernel->parameters.count * sizeof(void *);
     Launch *launch = work_create(&grid_work_type, sizeof *launch + pointers_size +

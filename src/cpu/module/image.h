@@ -9,6 +9,7 @@
 // A kernel's code for one block shape, in which 0 stands for any extent.
 typedef struct Variant {
     uint32_t block[3];
+    uint32_t stack_size;
     const NativeKernel *native;
     void *library;
     struct Variant *next;
@@ -51,7 +52,7 @@ unsigned image_kernel_count(const Image *image);
 
 // Finds or makes the code for a launch. Gives up the lock if it must translate.
 CUresult image_find_code(Image *image, const PtxFunction *kernel, const uint32_t block[3],
-                         const NativeKernel **native);
+                         size_t stack_limit, const NativeKernel **native);
 
 static inline bool ptx_is_kernel(const PtxFunction *function) {
     return function && function->is_entry && function->body;

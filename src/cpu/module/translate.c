@@ -57,9 +57,11 @@ static bool assemble(Translation *translation, const char *output) {
     const uint32_t *block = translation->variant->block;
     const char *input = cache_draft(arena, &translation->cache, ".ptx");
     const char *shape = string_format(arena, "%u,%u,%u", block[0], block[1], block[2]);
+    const char *stack = string_format(arena, "%u", translation->variant->stack_size);
     const char *arguments[] = {tools.assembler, "--kernel", translation->kernel,
-                               "--block",       shape,      "-o",
-                               output,          input,      NULL};
+                               "--block",       shape,      "--stack",
+                               stack,           "-o",       output,
+                               input,           NULL};
     ProcessResult result;
     bool has_run =
         file_write(input, translation->image->text, translation->image->size, 0600, error) &&
@@ -92,6 +94,7 @@ static void translate(void *data) {
     digest_add(&key, &translation->image->digest, sizeof(Digest));
     digest_add_string(&key, translation->kernel);
     digest_add(&key, translation->variant->block, sizeof translation->variant->block);
+    digest_add(&key, &translation->variant->stack_size, sizeof translation->variant->stack_size);
 
     translation->result = CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
     Arena *arena = &translation->arena;
@@ -127,18 +130,29 @@ static bool serves(const Variant *variant, const uint32_t block[3]) {
     return true;
 }
 
+// Our frames may be larger than a GPU's, so a thread gets at least twice what was asked for.
+static uint32_t stack_size_for(size_t limit) {
+    uint32_t size = NATIVE_MIN_STACK;
+    while (size < 2 * limit && size < NATIVE_MAX_STACK) size *= 2;
+    return size;
+}
+
 CUresult image_find_code(Image *image, const PtxFunction *kernel, const uint32_t block[3],
-                         const NativeKernel **native) {
+                         size_t stack_limit, const NativeKernel **native) {
     // The exact shapes come first in the list, so they are preferred.
     Variant **end = &image->variants[kernel->index];
+    uint32_t stack_size = stack_size_for(stack_limit);
     unsigned count = 0;
-    for (; *end; end = &(*end)->next, count++) {
+    for (; *end; end = &(*end)->next) {
+        if ((*end)->stack_size < stack_size) continue;
+        count++;
         if (!serves(*end, block)) continue;
         *native = (*end)->native;
         return CUDA_SUCCESS;
     }
     Variant *variant = calloc(1, sizeof *variant);
     REQUIRE_MEMORY(variant);
+    variant->stack_size = stack_size;
     if (count < MAX_EXACT_SHAPES)
         memcpy(variant->block, block, sizeof variant->block);
     else if (block[1] == 1 && block[2] == 1)
