@@ -5,6 +5,8 @@
 //                    TEXTURE_GRADIENT they do too, and then three floats each of dP/dx and dP/dy.
 //     SURFACE_LOAD   handle, request, layer, x in bytes, y, z -> low and high 64 bits
 //     SURFACE_STORE  handle, request, layer, x in bytes, y, z, low and high 64 bits
+//     SURFACE_REDUCE as SURFACE_STORE, with only the low 64 bits
+//     HANDLE_KIND    any value -> ReferenceKind
 //     TEXTURE_QUERY  handle of a texture or surface, TextureProperty, level -> value
 //
 // Coordinates that a shape lacks are 0.
@@ -25,8 +27,28 @@ enum {
     // What a surface access does outside the surface. With neither, it traps.
     SURFACE_CLAMP = 1 << 11,
     SURFACE_ZERO = 1 << 12,
-    SURFACE_SIZE_SHIFT = 16, // a field: the bytes that a surface access moves, 1 to 16
+    // x counts samples, and the surface's format says what the data are.
+    SURFACE_FORMATTED = 1 << 13,
+    SURFACE_SIGNED = 1 << 14,
+    SURFACE_REDUCTION_SHIFT = 16, // a field of three bits: a SurfaceReduction
+    SURFACE_SIZE_SHIFT = 19,      // a field: the bytes of data that a surface access has, 1 to 16
 };
+
+typedef enum SurfaceReduction {
+    SURFACE_ADD,
+    SURFACE_MIN,
+    SURFACE_MAX,
+    SURFACE_AND,
+    SURFACE_OR
+} SurfaceReduction;
+
+// Texture and surface objects are not references.
+typedef enum ReferenceKind {
+    REFERENCE_NONE,
+    REFERENCE_TEXTURE,
+    REFERENCE_SAMPLER,
+    REFERENCE_SURFACE
+} ReferenceKind;
 
 typedef enum TextureProperty {
     TEXTURE_WIDTH,

@@ -90,7 +90,8 @@ static void check_address(const Check *check, const PtxOperand *operand) {
     if (base->kind == PTX_OPERAND_VARIABLE && mnemonic->space && mnemonic->opcode != PTX_CP_ASYNC)
         require(check, base->variable->space == mnemonic->space, "in the instruction's space");
     bool has_coordinates = mnemonic->opcode == PTX_TEX || mnemonic->opcode == PTX_TLD4 ||
-                           mnemonic->opcode == PTX_SULD || mnemonic->opcode == PTX_SUST;
+                           mnemonic->opcode == PTX_SULD || mnemonic->opcode == PTX_SUST ||
+                           mnemonic->opcode == PTX_SURED;
     require(check, operand->count == 1 + has_coordinates,
             has_coordinates ? "a handle and coordinates" : "one address");
     if (has_coordinates) check_elements(check, &operand->elements[1], (PtxRole){.type = PTX_B32});

@@ -105,6 +105,13 @@ void lower_query(Lowering *l) {
     result(l, answer);
 }
 
+void lower_handle_test(Lowering *l) {
+    IrBuilder *b = &l->builder;
+    IrValue *handle = source(l, 1), *kind;
+    ir_service(b, SERVICE_HANDLE_KIND, 1, &handle, 1, &kind);
+    result(l, ir_with(b, IR_EQ, kind, REFERENCE_TEXTURE + choice(l, "texref|samplerref|surfref")));
+}
+
 void lower_surface(Lowering *l) {
     IrBuilder *b = &l->builder;
     PtxType type = l->mnemonic->types[0];
@@ -114,12 +121,20 @@ void lower_surface(Lowering *l) {
     IrValue *operands[OPERAND_LIMIT], *values[PTX_MAX_VECTOR], *halves[2];
     read_place(l, operand(l, is(l, PTX_SULD)), PTX_S32, operands);
     uint32_t mode = has(l, "clamp") ? SURFACE_CLAMP : has(l, "zero") ? SURFACE_ZERO : 0;
+    if (has(l, "p")) mode |= SURFACE_FORMATTED;
+    if (is_signed(type)) mode |= SURFACE_SIGNED;
+    if (is(l, PTX_SURED)) mode |= choice(l, "add|min|max|and|or") << SURFACE_REDUCTION_SHIFT;
     operands[REQUEST] = word(b, shape_of(l) | mode | count * width / 8 << SURFACE_SIZE_SHIFT);
     if (is(l, PTX_SULD)) {
         ir_service(b, SERVICE_SURFACE_LOAD, SURFACE_DATA, operands, 2, halves);
         for (unsigned i = 0; i < count; i++)
             values[i] = part_of(b, halves[i / per_half], width, i % per_half);
         write_vector(l, operand(l, 0), type, values);
+        return;
+    }
+    if (is(l, PTX_SURED)) {
+        operands[SURFACE_DATA] = source(l, 1);
+        ir_service(b, SERVICE_SURFACE_REDUCE, SURFACE_DATA + 1, operands, 0, NULL);
         return;
     }
     read_vector(l, operand(l, 1), type, values);

@@ -39,7 +39,10 @@ static bool has_storage(const PtxVariable *variable) {
 static CUresult place_variable(Module *module, const PtxVariable *variable) {
     void **object = &module->variables[variable->index];
     if (is_reference(variable)) {
-        REQUIRE_MEMORY(*object = texture_create_reference());
+        ReferenceKind kind = variable->type == PTX_TEXREF    ? REFERENCE_TEXTURE
+                             : variable->type == PTX_SURFREF ? REFERENCE_SURFACE
+                                                             : REFERENCE_SAMPLER;
+        REQUIRE_MEMORY(*object = texture_create_reference(kind));
         module->addresses[variable->index] = (uintptr_t)*object;
     }
     if (!has_storage(variable)) return CUDA_SUCCESS;

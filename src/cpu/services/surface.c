@@ -1,9 +1,11 @@
-// Surface loads and stores, and questions about a texture or surface.
+// Surface loads, stores and reductions, and questions about a texture or surface.
 #include "abi/texture.h"
 #include "base/guard.h"
 #include "cpu/services/services.h"
 #include "cpu/texture/texture.h"
 
+#include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { HANDLE, REQUEST, LAYER, COORDINATES, VALUE = COORDINATES + 3 };
@@ -22,14 +24,19 @@ static size_t access_size(uint64_t (*rows)[WARP_SIZE], unsigned lane) {
     return rows[REQUEST][lane] >> SURFACE_SIZE_SHIFT;
 }
 
+static TexelFormat format_of(uint64_t (*rows)[WARP_SIZE], unsigned lane) {
+    return texture_of_handle(rows[HANDLE][lane])->format;
+}
+
 // NULL for an access that is to be ignored.
-static char *locate(uint64_t (*rows)[WARP_SIZE], unsigned lane) {
+static char *locate(uint64_t (*rows)[WARP_SIZE], unsigned lane, size_t bytes) {
     const Texture *surface = texture_of_handle(rows[HANDLE][lane]);
     const Level *level = &surface->levels[0];
     uint64_t request = rows[REQUEST][lane];
-    int64_t size = (int64_t)access_size(rows, lane), at[3];
+    int64_t size = (int64_t)bytes, at[3];
     for (int axis = 0; axis < 3; axis++) at[axis] = (int32_t)rows[COORDINATES + axis][lane];
     if (request & TEXTURE_LAYERED) at[2] = (uint32_t)rows[LAYER][lane];
+    if (request & SURFACE_FORMATTED) at[0] *= size;
     if (at[0] & (size - 1)) guard_abandon(CUDA_ERROR_MISALIGNED_ADDRESS);
 
     const int64_t last[] = {((int64_t)level->row_pitch & -size) - size, (int64_t)level->size[1] - 1,
@@ -46,20 +53,94 @@ static char *locate(uint64_t (*rows)[WARP_SIZE], unsigned lane) {
 DEFINE_SERVICE(surface_load) {
     EACH_LANE (lane, mask) {
         uint64_t value[2] = {0};
-        const char *from = locate(rows, lane);
+        const char *from = locate(rows, lane, access_size(rows, lane));
         if (from) memcpy(value, from, access_size(rows, lane));
         rows[0][lane] = value[0];
         rows[1][lane] = value[1];
     }
 }
 
+// Toward zero, so nothing finite becomes infinite.
+static uint32_t cut_to_half(uint32_t bits) {
+    uint32_t sign = bits >> 16 & 0x8000, exponent = bits >> 23 & 0xff, fraction = bits & 0x7fffff;
+    if (exponent == 0xff) return sign | 0x7c00 | MAXIMUM(fraction >> 13, fraction != 0);
+    if (exponent > 127 + 15) return sign | 0x7bff;
+    if (exponent > 127 - 15) return sign | (exponent - (127 - 15)) << 10 | fraction >> 13;
+    return sign | (1 << 23 | fraction) >> MINIMUM(126 - exponent, 24);
+}
+
+static uint32_t to_channel(TexelFormat format, uint32_t bits) {
+    if (format.channel_size == sizeof bits) return bits;
+    if (format.kind == CHANNEL_FLOAT) return cut_to_half(bits);
+    bool is_signed = format.kind == CHANNEL_SIGNED;
+    int64_t most = (1 << (8 * format.channel_size - is_signed)) - 1;
+    int64_t value = is_signed ? (int32_t)bits : (int64_t)bits;
+    if (format.is_normalized) {
+        float number;
+        memcpy(&number, &bits, sizeof number);
+        value = isnan(number) ? 0 : lround(fmin(fmax(number, -is_signed), 1) * (double)most);
+    }
+    return (uint32_t)MINIMUM(MAXIMUM(value, -most - 1), most);
+}
+
+// Turns 32-bit components into a texel, in place. Those that were not given are zero.
+static size_t pack_texel(TexelFormat format, void *data) {
+    uint32_t components[4];
+    memcpy(components, data, sizeof components);
+    for (size_t i = 0; i < format.channel_count; i++)
+        memcpy((char *)data + i * format.channel_size,
+               &(uint32_t){to_channel(format, components[i])}, format.channel_size);
+    return texel_size(format);
+}
+
 DEFINE_SERVICE(surface_store) {
     EACH_LANE (lane, mask) {
-        char *to = locate(rows, lane);
-        if (to)
-            memcpy(to, (uint64_t[]){rows[VALUE][lane], rows[VALUE + 1][lane]},
-                   access_size(rows, lane));
+        uint64_t value[] = {rows[VALUE][lane], rows[VALUE + 1][lane]};
+        size_t size = rows[REQUEST][lane] & SURFACE_FORMATTED
+                          ? pack_texel(format_of(rows, lane), value)
+                          : access_size(rows, lane);
+        char *to = locate(rows, lane, size);
+        if (to) memcpy(to, value, size);
     }
+}
+
+// Flipping `sign` puts signed values in unsigned order.
+static uint64_t combine(SurfaceReduction reduction, uint64_t sign, uint64_t x, uint64_t y) {
+    switch (reduction) {
+    case SURFACE_ADD: return x + y;
+    case SURFACE_MIN: return MINIMUM(x ^ sign, y ^ sign) ^ sign;
+    case SURFACE_MAX: return MAXIMUM(x ^ sign, y ^ sign) ^ sign;
+    case SURFACE_AND: return x & y;
+    case SURFACE_OR: break;
+    }
+    return x | y;
+}
+
+DEFINE_SERVICE(surface_reduce) {
+    EACH_LANE (lane, mask) {
+        uint64_t request = rows[REQUEST][lane], value = rows[VALUE][lane];
+        size_t size = access_size(rows, lane);
+        void *place = locate(rows, lane, size);
+        if (!place) continue;
+        SurfaceReduction reduction = request >> SURFACE_REDUCTION_SHIFT & 7;
+        bool is_signed = request & SURFACE_FORMATTED ? format_of(rows, lane).kind == CHANNEL_SIGNED
+                                                     : request & SURFACE_SIGNED;
+        uint64_t sign = (uint64_t)is_signed << (8 * size - 1);
+#define REDUCE(Word)                                                                               \
+    for (Word old = atomic_load((_Atomic(Word) *)place); !atomic_compare_exchange_weak(            \
+             (_Atomic(Word) *)place, &old, combine(reduction, sign, old, value));)                 \
+    continue
+        if (size == sizeof(uint32_t))
+            REDUCE(uint32_t);
+        else
+            REDUCE(uint64_t);
+    }
+}
+
+DEFINE_SERVICE(handle_kind) {
+    device_lock();
+    EACH_LANE (lane, mask) rows[0][lane] = texture_reference_kind(rows[0][lane]);
+    device_unlock();
 }
 
 static uint64_t channel_type(TexelFormat format) {

@@ -6,11 +6,17 @@
 
 static const ObjectType texture_type = {0};
 
-Texture *texture_create_reference(void) {
+Texture *texture_create_reference(ReferenceKind kind) {
     Texture *texture = object_create(&texture_type, sizeof *texture, NULL);
-    if (texture)
-        texture->format = (TexelFormat){CHANNEL_FLOAT, sizeof(float), 1, false, CU_AD_FORMAT_FLOAT};
+    if (!texture) return NULL;
+    texture->kind = kind;
+    texture->format = (TexelFormat){CHANNEL_FLOAT, sizeof(float), 1, false, CU_AD_FORMAT_FLOAT};
     return texture;
+}
+
+ReferenceKind texture_reference_kind(uint64_t handle) {
+    const Texture *texture = (const Texture *)handle;
+    return object_is(texture, &texture_type) ? texture->kind : REFERENCE_NONE;
 }
 
 const Texture *texture_of_handle(uint64_t handle) {
@@ -264,7 +270,7 @@ CUresult cuTexRefSetFlags(CUtexref reference, unsigned flags) {
 CUresult cuTexRefCreate(CUtexref *reference) {
     ENTER_CONTEXT(context);
     REQUIRE(reference);
-    REQUIRE_MEMORY(*reference = texture_create_reference());
+    REQUIRE_MEMORY(*reference = texture_create_reference(REFERENCE_TEXTURE));
     (*reference)->is_standalone = true;
     return CUDA_SUCCESS;
 }

@@ -3,10 +3,12 @@
 #ifndef HEDDLE_CPU_TEXTURE_TEXTURE_H
 #define HEDDLE_CPU_TEXTURE_TEXTURE_H
 
+#include "abi/texture.h"
 #include "cpu/texture/array.h"
 
 typedef struct CUtexref_st {
     Object object;
+    ReferenceKind kind;
     CUDA_RESOURCE_DESC resource;
     CUDA_TEXTURE_DESC sampling;
     CUDA_RESOURCE_VIEW_DESC view;
@@ -19,7 +21,10 @@ typedef struct CUtexref_st {
 } Texture;
 
 // Belongs to no context. NULL if memory runs out.
-Texture *texture_create_reference(void);
+Texture *texture_create_reference(ReferenceKind kind);
+
+// Of any value. Needs the lock.
+ReferenceKind texture_reference_kind(uint64_t handle);
 
 // For services: abandons the kernel if the handle is not a texture's.
 const Texture *texture_of_handle(uint64_t handle);
