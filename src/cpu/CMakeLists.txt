@@ -13,6 +13,6 @@ foreach(name libcuda.so.1 libcuda.so)
   file(CREATE_LINK ../libheddle-cpu.so ${HEDDLE_ROOT}/lib64/driver/${name} SYMBOLIC)
 endforeach()
 
-# Lets the sampler's loops over lanes become vector code.
-set_source_files_properties(services/sample.c services/filter.c PROPERTIES
+# Lets these files' loops over lanes become vector code.
+set_source_files_properties(services/sample.c services/filter.c services/tensor.c PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-trapping-math")

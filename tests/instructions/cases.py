@@ -16,7 +16,7 @@ IN_PROGRAMS = (
     "stacksave stackrestore bra brx call ret exit nanosleep pmevent griddepcontrol bar barrier "
     "mbarrier activemask"
 ).split()
-ELSEWHERE = "trap brkpt tex tld4 txq suld sust suq".split()
+ELSEWHERE = "trap brkpt tex tld4 txq suld sust sured suq istypep".split()
 
 # Constants reduce these to other operations, so they are tested with constants too.
 WITH_CONSTANTS = {"prmt": 12, "bfe": 6, "bfi": 6, "shf": 3, "lop3": 12, "div": 6, "rem": 6}
@@ -138,6 +138,10 @@ def video(form):
         operands[negated] = "-" + operands[negated]
     case.emit(form.spelling, *operands)
     yield case
+    if form.opcode == "vshl" and form.has("min", "max"):  # whole words reach the top bit more often
+        case = Case(form.spelling + "#whole")
+        case.emit(form.spelling, case.output("b32"), *(case.input("b32") for _ in range(3)))
+        yield case
 
 
 def place_of(form):
@@ -209,16 +213,17 @@ def access(form):
 
 def warp(form):
     """With all lanes, and with two groups of lanes that each name themselves."""
-    if not form.has("sync"):  # sm_90 no longer has these forms
-        return
-    controls = [None]
+    controls = [None, "groups"] if form.has("sync") and form.opcode != "shfl" else [None]
     if form.opcode == "shfl":
         clamp = 0 if form.has("up") else 31
         controls += [(3, clamp), (16, clamp), (5, 24 << 8 | clamp), (33, 16 << 8 | clamp)]
-    for turn, control in enumerate(controls if form.opcode == "shfl" else [None, "groups"]):
+    for turn, control in enumerate(controls):
         case = Case(f"{form.spelling}#{turn}")
         operands = operands_of(case, form)
-        operands[-1] = -1
+        if form.has("sync"):
+            operands[-1] = -1
+        else:  # later targets do not have these forms
+            case.target = "sm_60"
         if form.opcode == "match":
             operands[1] = case.input(f"few {form.types[0]}")
         if control == "groups":

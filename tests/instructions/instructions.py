@@ -26,15 +26,12 @@ RECORDING = Path(__file__).parent / "recording.txt"
 RESULTS_PER_KERNEL = 64
 RECORDERS = 12
 
-# NVIDIA's emulation of these compares as the ISA says only if no part of a word is selected.
-KNOWN_DIFFERENCES = ("vshl.u32.u32.u32.sat.clamp.min", "vshl.u32.u32.u32.sat.wrap.max")
-
-
 # Costly cases whose code equals that of another case, which only --all replays.
 REPEATED = re.compile(
     r"(st|ldu)\..*\.[usf]\d+$|(ld|st)\.(local|shared)\.v\d\.[^b]|red\..*\.v\d|mma\.sp\.sync"
     r"|wmma\.(load|store).*\.(u8|u4|s32|bf16)(#|$)|wmma\.load.*\.row\.global.*\d$"
     r"|wmma\.mma\.sync\.aligned\.(row\.row|col\.col)"
+    r"|.*(row\.row|\.col\.row|col\.col|e4m3\.e5m2|e5m2\.e4m3|m8n32|m32n8).*#(general|tiny|wild)"
 )
 
 
@@ -43,7 +40,7 @@ def batches(cases):
     batch = []
     for case in cases:
         is_full = sum(len(c.outputs) for c in batch) >= RESULTS_PER_KERNEL
-        if batch and (is_full or case.declarations):
+        if batch and (is_full or case.declarations or case.target != batch[0].target):
             yield batch
             batch = []
         batch.append(case)
@@ -130,7 +127,6 @@ def main():
         return record(arguments, cases)
     first, step = map(int, arguments.share.split("/"))
     cases = [case for case in cases if re.match(arguments.only, case.name)]
-    cases = [case for case in cases if case.name not in KNOWN_DIFFERENCES]
     cases = [case for case in cases if arguments.all or not REPEATED.match(case.name)]
     cases = cases[first - 1 :: step]
     flushing = list(filter(leaves_flushing_to_processor, cases))

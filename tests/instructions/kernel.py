@@ -27,6 +27,7 @@ class Case:
     tables: list = field(default_factory=list)  # pool
     declarations: str = ""
     form: object = None
+    target: str = "sm_90"
 
     def input(self, pool):
         self.inputs.append((pool, len(self.inputs)))
@@ -116,7 +117,7 @@ def build(cases):
             lines.append(f"st.global.b{width} [%to{width}+{row * ROW}], {value};")
             row += 1
         lines.append("}")
-    header = ".version 8.7\n.target sm_90\n.address_size 64\n"
+    header = f".version 8.7\n.target {cases[0].target}\n.address_size 64\n"
     declarations = "".join(case.declarations for case in cases)
     return header + declarations + "\n".join(lines) + "\nret;\n}\n", bytes(data)
 

@@ -1,10 +1,12 @@
-"""Cases for the matrix instructions. PTX leaves the rounding of narrow products open, so their
-operands are small integers."""
+"""Cases for the matrix instructions. Narrow products are tested on small integers, which show the
+layout, and on other numbers, which show how the GPU rounds."""
 
+import itertools
 import re
 
 from forms import bits
 from kernel import SCRATCH, Case, vector
+from operands import ELEMENT_KINDS, FLOATS
 
 
 def shape_of(form):
@@ -12,10 +14,18 @@ def shape_of(form):
     return shape, *map(int, re.findall(r"\d+", shape))
 
 
-def pool_of(type_name):
+def kinds_of(form):
+    """Each kind of operand, with its mark in a case's name."""
+    is_rounded = form.types[1] in FLOATS and form.types[1] != "f64"
+    return [("whole", "")] + [(kind, f"#{kind}") for kind in ELEMENT_KINDS if is_rounded]
+
+
+def pool_of(type_name, kind, matrix):
+    if kind == "tiny" and matrix == "b":  # or every product would vanish
+        kind = "general"
     if type_name == "f64":
         return "moderate f64"
-    return "raw b32" if type_name[0] in "su" or type_name == "b1" else f"whole {type_name}"
+    return "raw b32" if type_name[0] in "su" or type_name == "b1" else f"{kind} {type_name}"
 
 
 def register_count(elements, type_name):
@@ -37,9 +47,9 @@ def results(case, form, matrix, type_name):
     return vector(case.output(kind) for _ in range(fragment_size(form, matrix, type_name)))
 
 
-def sources(case, form, matrix, type_name):
+def sources(case, form, kind, matrix, type_name):
     count = fragment_size(form, matrix, type_name)
-    return vector(case.input(pool_of(type_name)) for _ in range(count))
+    return vector(case.input(pool_of(type_name, kind, matrix)) for _ in range(count))
 
 
 def mma(form):
@@ -48,20 +58,21 @@ def mma(form):
         # Each lane's word describes 32 elements, or 64 of 4 bits, or 16 of tf32.
         per_word = {4: 64, 32: 16}.get(bits(form.types[1]), 32)
         selectors = range(2 * per_word // shape_of(form)[3])
-    for selector in selectors:
-        case = Case(form.spelling + (f"#{selector}" if selector else ""))
+    for selector, (kind, mark) in itertools.product(selectors, kinds_of(form)):
+        if selector and mark:
+            continue
+        case = Case(form.spelling + (f"#{selector}" if selector else mark))
         operands = [results(case, form, "d", form.types[0])]
-        operands += [sources(case, form, *pair) for pair in zip("abc", form.types[1:], strict=True)]
+        for matrix, type_name in zip("abc", form.types[1:], strict=True):
+            operands.append(sources(case, form, kind, matrix, type_name))
         if selector is not None:
             operands += [case.input(f"sparsity {form.types[1]}"), selector]
         case.emit(form.spelling, *operands)
         yield case
 
 
-def wmma_product(form):
-    if not form.has("aligned"):  # only old versions of PTX may leave it out
-        return
-    case = Case(form.spelling)
+def wmma_case(form, kind, mark):
+    case = Case(form.spelling + mark)
     types = form.types if len(form.types) == 4 else [form.types[0], "f16", "f16", form.types[1]]
     layouts = [word for word in form.modifiers if word in ("row", "col")] + ["row"]
     operands = [results(case, form, "d", types[0])]
@@ -70,9 +81,17 @@ def wmma_product(form):
         case.lines.append(f".reg .b{max(bits(type_name), 32)} %{matrix}<{count}>;")
         operands.append(vector(f"%{matrix}{i}" for i in range(count)))
         load = f"wmma.load.{matrix}.sync.aligned.{layouts[index]}.{shape_of(form)[0]}.{type_name}"
-        case.emit(load, operands[-1], f"[{case.table(pool_of(type_name))}+{1024 * index}]")
+        table = case.table(pool_of(type_name, kind, matrix))
+        case.emit(load, operands[-1], f"[{table}+{1024 * index}]")
     case.emit(form.spelling, *operands)
-    yield case
+    return case
+
+
+def wmma_product(form):
+    if not form.has("aligned"):  # only old versions of PTX may leave it out
+        return []
+    kinds = kinds_of(form) if ".row.col." in form.spelling else [("whole", "")]
+    return [wmma_case(form, *kind) for kind in kinds]
 
 
 def is_tested(form):

@@ -9,6 +9,7 @@ from forms import bits
 
 THREADS = 1024
 EDGES = 24
+ELEMENT_KINDS = ("general", "tiny", "wild")
 
 # Bits of the exponent and of the fraction.
 FLOATS = {
@@ -91,6 +92,21 @@ def pack(elements, width):
     return sum(element << i * width for i, element in enumerate(elements))
 
 
+def random_element(kind, name, rng):
+    """Near 1 if `general`, nearly or wholly subnormal if `tiny`, and of any size if `wild`."""
+    exponent_bits, fraction_bits = FLOATS[name]
+    bias = (1 << exponent_bits - 1) - 1
+    spread = min(bias, 24)
+    if kind != "general" and not rng.getrandbits(2):
+        return rng.getrandbits(1) << exponent_bits + fraction_bits
+    if kind == "wild" and not rng.getrandbits(6):
+        return float_edges(name)[rng.getrandbits(16) % EDGES]
+    ranges = {"general": (bias - 3, 6), "tiny": (0, 3), "wild": (bias - spread, 2 * spread)}
+    exponent = ranges[kind][0] + rng.getrandbits(16) % ranges[kind][1]
+    head = rng.getrandbits(1) << exponent_bits | exponent
+    return head << fraction_bits | rng.getrandbits(fraction_bits)
+
+
 def random_operand(pool, rng):
     """A value of a pool that has no edges: `kind type`."""
     kind, name = pool.split()
@@ -102,6 +118,8 @@ def random_operand(pool, rng):
     if kind == "whole":  # a word of small integers, whose sums are exact in any order
         count = max(32 // width, 1)
         return pack((encode(name, rng.getrandbits(3) - 3) for _ in range(count)), width)
+    if kind in ELEMENT_KINDS:
+        return pack((random_element(kind, name, rng) for _ in range(32 // width)), width)
     if kind == "sparsity":  # pairs of rising indices; a tf32 element takes a whole pair
         nibbles = [4, 14] if name == "tf32" else [4, 8, 9, 12, 13, 14]
         return pack((nibbles[rng.getrandbits(8) % len(nibbles)] for _ in range(8)), 4)
@@ -111,7 +129,8 @@ def random_operand(pool, rng):
 
 def pool_bits(pool):
     width = bits(pool.split()[-1])
-    return max(width, 32) if pool.split()[0] in ("whole", "sparsity", "pred") else width
+    is_word = pool.split()[0] in ("whole", "sparsity", "pred", *ELEMENT_KINDS)
+    return max(width, 32) if is_word else width
 
 
 @functools.cache

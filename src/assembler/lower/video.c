@@ -91,7 +91,8 @@ void lower_video(Lowering *l) {
     if (has(l, "sat")) value = saturate(l, value, target.bits, sign);
     int second = choice(l, "add|min|max");
     if (second >= 0) {
-        if (is(l, PTX_VADD) || is(l, PTX_VSUB)) value = signed_word(b, value);
+        if (is(l, PTX_VADD) || is(l, PTX_VSUB) || (is(l, PTX_VSHL) && has(l, "sat")))
+            value = signed_word(b, value);
         value =
             ir_binary(b, second_ops[sign][second], value, ir_resize(b, IR_I64, sign, source(l, 3)));
     } else if (has_operand(l, 3)) {

@@ -1,30 +1,18 @@
 // Products of matrices that are spread over a warp; abi/matrix.h gives the layout.
 //
 // The operands are gathered into plain matrices of 32-bit cells, multiplied, and spread again.
-// PTX leaves open how narrow products are summed: they are exact here, and are added in order in
-// binary32.
 #include "abi/matrix.h"
 
 #include "cpu/services/arithmetic.h"
 #include "cpu/services/services.h"
+#include "cpu/services/tensor.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MAX_FACTOR_CELLS = 16 * 256, MAX_SUM_CELLS = 256, COLUMN_STEP = 8 };
 
-#if defined __x86_64__
-#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_WIDE_VECTORS
-#endif
-
 typedef uint64_t (*Rows)[WARP_SIZE];
-
-typedef union Cell {
-    uint32_t bits;
-    float number;
-} Cell;
 
 // The service's operands.
 typedef struct Operands {
@@ -110,7 +98,7 @@ static void expand_sparse(Cell *cells, MatrixProduct p, const uint64_t *metadata
     unsigned length = p.k / 2, per_chunk = p.bits == 4 ? 4 : p.bits == 32 ? 1 : 2;
     unsigned chunks = length / per_chunk, words = chunks / 4;
     memcpy(kept, cells, p.m * length * sizeof *cells);
-    memset(cells, 0, p.m * p.k * sizeof *cells);
+    for (unsigned i = 0; i < p.m * p.k; i++) cells[i].bits = p.a < MATRIX_SIGNED ? ABSENT_CELL : 0;
     for (unsigned row = 0; row < p.m; row++) {
         for (unsigned i = 0; i < length; i++) {
             unsigned chunk = i / per_chunk, unit = i % per_chunk * 2 / per_chunk;
@@ -121,28 +109,6 @@ static void expand_sparse(Cell *cells, MatrixProduct p, const uint64_t *metadata
             unsigned place = (bits >> (4 * nibble + 2 * unit) & 3) * per_chunk / 2;
             cells[row * p.k + 2 * per_chunk * chunk + place + (p.bits == 4 ? i % 2 : 0)] =
                 kept[row * length + i];
-        }
-    }
-}
-
-typedef float Numbers
-    __attribute__((vector_size(COLUMN_STEP * sizeof(float)), aligned(4), may_alias));
-
-WITH_WIDE_VECTORS static void multiply_numbers(MatrixProduct p, const Cell *a, const Cell *b,
-                                               Cell *sums) {
-    enum { ROW_STEP = 8 };
-    unsigned m = p.m, n = p.n, k = p.k;
-    for (unsigned row = 0; row < m; row += ROW_STEP) {
-        for (unsigned column = 0; column < n; column += COLUMN_STEP) {
-            Numbers totals[ROW_STEP];
-            for (unsigned i = 0; i < ROW_STEP; i++)
-                totals[i] = *(Numbers *)&sums[(row + i) * n + column];
-            for (unsigned j = 0; j < k; j++)
-#pragma GCC unroll 8
-                for (unsigned i = 0; i < ROW_STEP; i++)
-                    totals[i] += a[(row + i) * k + j].number * *(const Numbers *)&b[j * n + column];
-            for (unsigned i = 0; i < ROW_STEP; i++)
-                *(Numbers *)&sums[(row + i) * n + column] = totals[i];
         }
     }
 }
@@ -178,13 +144,13 @@ static void multiply_cells(const Operands *operands, Rows results) {
     gather(a, left_fragment(p), operands->a, factor_run(p.bits), p.bits);
     gather(b, right_fragment(p), operands->b, factor_run(p.bits), p.bits);
     gather(sums, sum_fragment(p), operands->c, 1, 32);
+    decode(a, p.m * p.k >> p.is_sparse, p.a, p.bits);
     if (p.is_sparse) expand_sparse(a, p, *operands->metadata);
-    decode(a, p.m * p.k, p.a, p.bits);
     decode(b, p.k * p.n, p.b, p.bits);
     if (p.a >= MATRIX_SIGNED)
         multiply_integers(p, a, b, sums);
     else
-        multiply_numbers(p, a, b, sums);
+        tensor_multiply(p, a, b, sums);
     spread(sums, sum_fragment(p), results);
 }
 
@@ -233,15 +199,19 @@ static unsigned group_cell(bool is_half, unsigned lane, unsigned element) {
     return lane / 4 % 4 * 64 + row * 8 + (is_half ? element : (element & 5) + (lane & 2));
 }
 
+// An sm_90 GPU does this shape with ordinary arithmetic.
 static void multiply_in_groups(const Operands *operands, Rows results) {
     MatrixProduct p = operands->product;
     Cell sums[MAX_SUM_CELLS];
     for (unsigned i = 0; i < MAX_SUM_CELLS; i++)
         sums[group_cell(p.c_is_half, i / 8, i % 8)].bits = operands->c[i % 8][i / 8];
-    for (unsigned i = 0; i < MAX_SUM_CELLS; i++)
+    for (unsigned i = 0; i < MAX_SUM_CELLS; i++) {
+        float total = p.d_is_half ? -0.0f : 0;
         for (unsigned j = 0; j < p.k; j++)
-            sums[i].number += group_factor(operands->a, i / 64, p.a_by_column, i / 8 % 8, j) *
-                              group_factor(operands->b, i / 64, p.b_by_row, i % 8, j);
+            total += group_factor(operands->a, i / 64, p.a_by_column, i / 8 % 8, j) *
+                     group_factor(operands->b, i / 64, p.b_by_row, i % 8, j);
+        sums[i].number += total;
+    }
     for (unsigned i = 0; i < MAX_SUM_CELLS; i++)
         results[i % 8][i / 8] = sums[group_cell(p.d_is_half, i / 8, i % 8)].bits;
 }
