@@ -44,6 +44,16 @@ def listing(names: Iterable[str]) -> str:
     return textwrap.fill(words + ".", 100, break_long_words=False, break_on_hyphens=False)
 
 
+def public_headers(*, refusing: bool) -> list[str]:
+    """A refusing header holds only a message that its library is missing."""
+    return [
+        path.relative_to(INCLUDE).as_posix()
+        for path in INCLUDE.rglob("*.h")
+        if "heddle" not in path.relative_to(INCLUDE).parts
+        and path.read_text().startswith("#error") == refusing
+    ]
+
+
 def refused_instructions() -> str:
     by_feature = defaultdict(list)
     for row in find(r'^REFUSED\("(.*)"\)', "src/ptx/instructions.def"):
@@ -85,11 +95,8 @@ def page(clang: str) -> str:
         "device_runtime_present": listing(ours["device runtime"]),
         "instructions": listing(instructions),
         "instructions_refused": refused_instructions(),
-        "headers": listing(
-            path.relative_to(INCLUDE).as_posix()
-            for path in INCLUDE.rglob("*.h")
-            if "heddle" not in path.relative_to(INCLUDE).parts
-        ),
+        "headers": listing(public_headers(refusing=False)),
+        "headers_refusing": listing(public_headers(refusing=True)),
     }
     for kind, names in cuda.items():
         key = kind.replace(" ", "_")
