@@ -32,6 +32,20 @@ static curandStatus_t lacks(const char *what, curandStatus_t status) {
     return status;
 }
 
+#define SOBOL_TABLES(bits, Word)                                                                   \
+    curandStatus_t curandGetDirectionVectors##bits(curandDirectionVectors##bits##_t **vectors,     \
+                                                   curandDirectionVectorSet_t set) {               \
+        (void)vectors, (void)set;                                                                  \
+        return lacks(__func__, CURAND_STATUS_OUT_OF_RANGE);                                        \
+    }                                                                                              \
+    curandStatus_t curandGetScrambleConstants##bits(Word **constants) {                            \
+        (void)constants;                                                                           \
+        return lacks(__func__, CURAND_STATUS_OUT_OF_RANGE);                                        \
+    }
+
+SOBOL_TABLES(32, unsigned)
+SOBOL_TABLES(64, unsigned long long)
+
 static curandStatus_t check_type(curandRngType_t type) {
     switch (type) {
     case CURAND_RNG_PSEUDO_DEFAULT:
