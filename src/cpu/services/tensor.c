@@ -26,7 +26,8 @@ enum {
     MAX_CELLS = 16 * 64,
 };
 
-#define EACH_COLUMN for (unsigned i = 0; i < LANES; i++)
+// GCC makes vector code of these loops only if it has not unrolled them first.
+#define EACH_COLUMN _Pragma("GCC unroll 1") for (unsigned i = 0; i < LANES; i++)
 #define INLINE static inline __attribute__((always_inline))
 
 typedef struct Factor {
