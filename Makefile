@@ -42,7 +42,7 @@ test:
 	@$(call need,build test)
 	@$(configure)
 	@$(compile)
-	@$(need_cccl)
+	@$(need_cccl) || echo "heddle: the tests of Thrust and CUB will be skipped" >&2
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(TEST_FLAGS)
 
 bench: all
