@@ -1,7 +1,8 @@
-// Times math functions on the device, and prints picoseconds for each call. It builds with nvcc too.
+// Times math functions on the device, and prints picoseconds for each call. It builds with nvcc
+// too.
 //
-// The threads of a warp start at scattered arguments, so a function's branches diverge as they would
-// on real data. The loop adds two additions to each call.
+// The threads of a warp start at scattered arguments, so a function's branches diverge as they
+// would on real data. The loop adds two additions to each call.
 #include <algorithm>
 #include <cstdio>
 

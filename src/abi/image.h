@@ -28,8 +28,9 @@ typedef struct __attribute__((packed)) ImageHeader {
     uint64_t ptx_size; // without the NUL
 } ImageHeader;
 
-// Each wrapper points at this symbol, which only Heddle's runtime defines. A build system may pick up
-// NVIDIA's library instead, which cannot read our images; the link then takes ours too, or fails.
+// Each wrapper points at this symbol, which only Heddle's runtime defines. A build system may pick
+// up NVIDIA's library instead, which cannot read our images; the link then takes ours too, or
+// fails.
 #define IMAGE_RUNTIME_MARK __heddle_objects_need_heddles_libcudart
 
 // Clang fixes this layout.

@@ -43,7 +43,7 @@ static void test_reference(void) {
 
 int main(void) {
     CUcontext context = NULL;
-    EXPECT(!cuInit(0) && !cuCtxCreate(&context, 0, 0));
+    EXPECT(!cuInit(0) && !cuCtxCreate_v2(&context, 0, 0));
     test_reference();
     test_attachment(context);
     return conclude();

@@ -12,7 +12,9 @@ extern "C" {
 __global__ void nothing() {}
 
 // Shows the order of work as the digits of a number.
-__global__ void append(volatile unsigned *number, unsigned digit) { *number = *number * 10 + digit; }
+__global__ void append(volatile unsigned *number, unsigned digit) {
+    *number = *number * 10 + digit;
+}
 
 // Holds up its stream until the flag is set.
 __global__ void await(volatile unsigned *flag) {
@@ -25,7 +27,9 @@ __global__ void add_index(unsigned *values, unsigned count) {
     if (index < count) values[index] += index;
 }
 
-__global__ void read_variables(int *sum) { *sum = *counter_address * 100 + table[2] * 10 + managed; }
+__global__ void read_variables(int *sum) {
+    *sum = *counter_address * 100 + table[2] * 10 + managed;
+}
 
 __global__ void __launch_bounds__(128) bounded(unsigned *out, unsigned index) {
     __shared__ unsigned fixed[256];
@@ -86,7 +90,9 @@ __global__ void allocate(void **pointer, size_t size) {
     *pointer = size ? malloc(size) : nullptr;
 }
 
-__global__ void count_down(unsigned *left, cudaGraphConditionalHandle handle) { cudaGraphSetConditional(handle, --*left); }
+__global__ void count_down(unsigned *left, cudaGraphConditionalHandle handle) {
+    cudaGraphSetConditional(handle, --*left);
+}
 
 // Each point is x, y, z and a level or layer; it is replaced with the texel.
 __global__ void sample(float4 *points, cudaTextureObject_t texture, int form) {

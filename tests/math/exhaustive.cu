@@ -42,15 +42,15 @@ template <class Function> bool measure(const char *name, int bound, unsigned str
     float words[4];
     memcpy(words, &worst, sizeof words);
     bool passes = error == cudaSuccess && words[3] <= bound;
-    printf("%-15s %5.2f ulps at %-16a %g from the rounded value at %a, bound %d%s\n", name, words[1],
-           words[0], words[3], words[2], bound, passes ? "" : ": FAILED");
+    printf("%-15s %5.2f ulps at %-16a %g from the rounded value at %a, bound %d%s\n", name,
+           words[1], words[0], words[3], words[2], bound, passes ? "" : ": FAILED");
     return passes;
 }
 
 #define BINARY(...)
 #define WRAPPED(...)
 #define UNARY(name, ...)                                                                           \
-    struct Swept_##name {                                                             \
+    struct Swept_##name {                                                                          \
         __device__ static float at(float x) { return name##f(x); }                                 \
         __device__ static double at(double x) { return name(x); }                                  \
     };

@@ -132,10 +132,12 @@ static Code load_masked(Emitter *e, const Load *l) {
 }
 
 static void gather(Emitter *e, const Load *l, Code *elements) {
-    Code first = pointer_vector(e, &l->address, l->space), predicates = mask_vector(e, e->mask, 8 * l->size);
+    Code first = pointer_vector(e, &l->address, l->space),
+         predicates = mask_vector(e, e->mask, 8 * l->size);
     LLVMTypeRef types[] = {LLVMVectorType(l->type, e->width), LLVMTypeOf(first)};
     for (unsigned i = 0; i < l->count; i++) {
-        Code operands[] = {byte_offset_by(e, first, i * l->size), predicates, LLVMConstNull(types[0])};
+        Code operands[] = {byte_offset_by(e, first, i * l->size), predicates,
+                           LLVMConstNull(types[0])};
         elements[i] = intrinsic(e, "llvm.masked.gather", types, 2, operands, 3);
     }
 }
@@ -156,8 +158,11 @@ static void load_unrolled(Emitter *e, const Load *l, Code *elements) {
     for (unsigned i = 0; i < l->count; i += together) {
         Code words = LLVMGetPoison(LLVMVectorType(word, e->width));
         for (unsigned lane = 0; lane < e->width; lane++)
-            words = LLVMBuildInsertElement(e->b, words, load(e, word, byte_offset_by(e, pointers[lane], i * l->size)), constant_of(e->i32, lane), "");
-        Code fields = LLVMBuildBitCast(e->b, words, LLVMVectorType(l->type, e->width * together), "");
+            words = LLVMBuildInsertElement(
+                e->b, words, load(e, word, byte_offset_by(e, pointers[lane], i * l->size)),
+                constant_of(e->i32, lane), "");
+        Code fields =
+            LLVMBuildBitCast(e->b, words, LLVMVectorType(l->type, e->width * together), "");
         for (unsigned j = 0; j < together; j++) {
             uint64_t indices[MAX_LANES];
             for (unsigned lane = 0; lane < e->width; lane++) indices[lane] = lane * together + j;
@@ -198,7 +203,7 @@ static void load_scattered(Emitter *e, const Load *l, Code *elements) {
     // The rare failure of a certain pattern takes the smaller code.
     bool common = l->address.segment == 1 || l->address.guess;
     bool can_gather = e->machine->has_gather && l->size >= 4 && l->count <= MAX_GATHERED_FIELDS;
-    if (l->address.segment == 1 && e->is_full && (l->count > 1 || !can_gather ))
+    if (l->address.segment == 1 && e->is_full && (l->count > 1 || !can_gather))
         load_unrolled(e, l, elements);
     else if (common && can_gather)
         gather(e, l, elements);

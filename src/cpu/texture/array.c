@@ -177,7 +177,8 @@ CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format
     ENTER();
     TRY(device_check(device));
     REQUIRE(width);
-    TRY(texel_format(format, channels, &(TexelFormat){0}));
+    TexelFormat texel;
+    TRY(texel_format(format, channels, &texel));
     *width = MAX_LINEAR_TEXTURE;
     return CUDA_SUCCESS;
 }

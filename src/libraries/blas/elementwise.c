@@ -17,8 +17,7 @@ static int64_t position(int64_t index, int64_t count, int64_t step) {
 
 #define PRECISIONS(X)                                                                              \
     X(CUDA_R_32F, float, )                                                                         \
-    X(CUDA_R_64F, double, ) X(CUDA_C_32F, float complex, conjf)                                    \
-        X(CUDA_C_64F, double complex, conj)
+    X(CUDA_R_64F, double, ) X(CUDA_C_32F, float complex, conjf) X(CUDA_C_64F, double complex, conj)
 
 // Tiles keep a transposed operand in the cache. A term whose scalar is zero is not read.
 #define LOOPS(name, Element, conjugate)                                                            \

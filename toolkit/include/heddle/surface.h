@@ -44,7 +44,7 @@ template <class Element> union surface_bits {
     switch (mode) {                                                                                \
     case cudaBoundaryModeZero: __HEDDLE_BY_SIZE(ACCESS, io, geometry, ".zero", __VA_ARGS__) break; \
     case cudaBoundaryModeClamp: __HEDDLE_BY_SIZE(ACCESS, io, geometry, ".clamp", __VA_ARGS__)      \
-    break;                                                                                         \
+        break;                                                                                     \
     default: __HEDDLE_BY_SIZE(ACCESS, io, geometry, ".trap", __VA_ARGS__)                          \
     }
 

@@ -10,8 +10,7 @@
 
 #define __HEDDLE_INTEGERS(X)                                                                       \
     X(short)                                                                                       \
-    X(unsigned short) X(int) X(unsigned) X(long) X(unsigned long) X(long long)                     \
-        X(unsigned long long)
+    X(unsigned short) X(int) X(unsigned) X(long) X(unsigned long) X(long long) X(unsigned long long)
 
 struct __HEDDLE_ONE {
     __HEDDLE_ONE() = default;
