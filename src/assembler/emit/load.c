@@ -142,12 +142,29 @@ static void gather(Emitter *e, const Load *l, Code *elements) {
     }
 }
 
-// With all lanes on, each one's fields are loaded together, straight into vector registers.
+// Lanes that are off get a harmless pointer.
+static void find_pointers(Emitter *e, const Load *l, Code *pointers) {
+    if (e->is_full) {
+        LanePointers source = lane_pointers(e, &l->address, l->space);
+        for (unsigned lane = 0; lane < e->width; lane++)
+            pointers[lane] = lane_pointer(e, &source, constant_of(e->i64, lane));
+        return;
+    }
+    Code buffer = take_buffer(e), harmless = splat(e, e->frame, e->width);
+    store(
+        e,
+        choose(e, mask_vector(e, e->mask, 64), pointer_vector(e, &l->address, l->space), harmless),
+        buffer);
+    for (unsigned lane = 0; lane < e->width; lane++) {
+        pointers[lane] = load(e, e->pointer, byte_offset_by(e, buffer, lane * sizeof(uint64_t)));
+        LLVMSetVolatile(pointers[lane], true); // as in read_lane
+    }
+}
+
+// Each lane's fields are loaded together, straight into vector registers.
 static void load_unrolled(Emitter *e, const Load *l, Code *elements) {
-    LanePointers source = lane_pointers(e, &l->address, l->space);
     Code pointers[MAX_LANES];
-    for (unsigned lane = 0; lane < e->width; lane++)
-        pointers[lane] = lane_pointer(e, &source, constant_of(e->i64, lane));
+    find_pointers(e, l, pointers);
     if (can_transpose(l->access->type, l->count, e->width)) {
         load_transposed(e, pointers, e->width, l->access->type, elements, l->count);
         return;
@@ -203,7 +220,7 @@ static void load_scattered(Emitter *e, const Load *l, Code *elements) {
     // The rare failure of a certain pattern takes the smaller code.
     bool common = l->address.segment == 1 || l->address.guess;
     bool can_gather = e->machine->has_gather && l->size >= 4 && l->count <= MAX_GATHERED_FIELDS;
-    if (l->address.segment == 1 && e->is_full && (l->count > 1 || !can_gather))
+    if (l->address.segment == 1 && (l->count > 1 || (e->is_full && !can_gather)))
         load_unrolled(e, l, elements);
     else if (common && can_gather)
         gather(e, l, elements);

@@ -107,7 +107,7 @@ static Code indexed_pointers(Emitter *e, const Address *address, Code base,
         indices = with_constant(e, LLVMXor, indices, (uint32_t)INT32_MIN);
         base = with_constant(e, LLVMAdd, base, (uint64_t)term->scale << 31);
     }
-    indices = resize(e, indices, 64, true);
+
     return LLVMBuildGEP2(e->b, LLVMArrayType2(e->i8, term->scale),
                          to_pointer(e, address, IR_GLOBAL, base), &indices, 1, "");
 }
