@@ -4,6 +4,7 @@
 
 #include "assembler/analysis/lanes.h"
 #include "assembler/machine.h"
+#include "base/pages.h"
 
 typedef LIST(Lanes *) PieceList;
 
@@ -34,14 +35,14 @@ typedef struct Kernel {
 // Returns the offset of `size` new bytes of the frame.
 static inline uint64_t reserve_frame(Kernel *kernel, uint64_t size) {
     uint64_t offset = kernel->frame_size;
-    kernel->frame_size += (size + CACHE_LINE_SIZE - 1) / CACHE_LINE_SIZE * CACHE_LINE_SIZE;
+    kernel->frame_size += round_up(size, CACHE_LINE_SIZE);
     return offset;
 }
 
 // The most threads that the kernel's gangs can cover.
 static inline uint32_t padded_thread_count(const Kernel *kernel) {
     uint32_t count = kernel->function->thread_count;
-    return count ? (count + WARP_SIZE - 1) / WARP_SIZE * WARP_SIZE : MAX_BLOCK_THREADS;
+    return count ? round_up(count, WARP_SIZE) : MAX_BLOCK_THREADS;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "assembler/ir/edit.h"
 #include "assembler/passes/passes.h"
 #include "assembler/regions/regions.h"
+#include "base/pages.h"
 
 enum { WORD_SIZE = 4, MAX_ALIGNMENT = 16 };
 
@@ -15,8 +16,6 @@ typedef struct Layout {
     unsigned granule;         // bytes that stay together; 0 if not interleaved
     unsigned thread_limit;    // threads beyond it reuse the memory of earlier ones
 } Layout;
-
-static uint64_t round_up(uint64_t size, uint64_t unit) { return (size + unit - 1) / unit * unit; }
 
 static void survey(Layout *layout) {
     IrFunction *function = layout->kernel->function;
