@@ -52,6 +52,12 @@ static inline bool tracked_is_shared(const Tracked *tracked) {
     return tracked->kind >= TRACKED_MANAGED;
 }
 
+// Whether it came by ledger_adopt: the program chose its place, so it has no gaps, and the heap
+// does not count it.
+static inline bool tracked_is_adopted(const Tracked *tracked) {
+    return tracked->kind == TRACKED_MAPPED || tracked->kind == TRACKED_REGISTERED;
+}
+
 // "device memory", "pinned memory" and so on.
 const char *ledger_kind_name(TrackedKind kind);
 enum { PLACE_SIZE = 160 };

@@ -16,8 +16,7 @@ static int compare(const void *first, const void *second) {
 }
 
 static void forget(Tracked *tracked) {
-    if (tracked->kind != TRACKED_MAPPED && tracked->kind != TRACKED_REGISTERED)
-        heap_refund(tracked->size);
+    if (!tracked_is_adopted(tracked)) heap_refund(tracked->size);
     ledger_free(tracked, trace_here());
 }
 
