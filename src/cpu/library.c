@@ -53,4 +53,5 @@ static bool touch(CUcontext context, const char *call, const Footprint *operands
 }
 
 __attribute__((visibility("default")))
-const LibraryServices library_services __asm__(LIBRARY_SERVICES_SYMBOL) = {examine_stream, touch};
+const LibraryServices library_services __asm__(LIBRARY_SERVICES_SYMBOL) = {
+    .examine_stream = examine_stream, .touch = touch};
