@@ -1,6 +1,7 @@
 #include "compiler/options.h"
 
 #include "base/file.h"
+#include "compiler/shared/mend.h"
 #include "compiler/words.h"
 
 #include <ctype.h>
@@ -39,6 +40,7 @@ typedef struct Match {
     const char *value;
 } Match;
 
+// `choices` is a value's column in options.def. A name in capitals takes anything, but N a number.
 static bool is_choice(const char *choices, const char *value) {
     if (!strchr(choices, '|') && !islower((unsigned char)*choices) &&
         !isdigit((unsigned char)*choices))
@@ -89,19 +91,19 @@ static StringList split_list(Arena *arena, const char *list) {
     }
 }
 
+// Whether the comma between the two is GCC's own, as in -Wl,-z,now or -fsanitize=address,leak.
+static bool continues_host_option(const char *before, const char *after) {
+    const char *word = strrchr(before, ' ') ? strrchr(before, ' ') + 1 : before;
+    return (word_starts_with_any(word, "-Wl -Wa -Wp") && (!word[3] || word[3] == ',')) ||
+           (strchr(word, '=') && isalnum((unsigned char)*after));
+}
+
 // nvcc splits these at commas, and its shell at spaces. Commas that GCC needs are put back.
 static StringList split_words(Arena *arena, OptionId id, const char *list) {
     StringList items = split_list(arena, list), joined = {0}, words = {0};
     LIST_EACH (item, &items) {
         const char **last = joined.count ? &joined.items[joined.count - 1] : NULL;
-        const char *last_word = last && strrchr(*last, ' ') ? strrchr(*last, ' ') + 1
-                                : last                      ? *last
-                                                            : "";
-        bool continues = word_starts_with_any(last_word, "-Wl, -Wa, -Wp,") ||
-                         string_equals(last_word, "-Wl") || string_equals(last_word, "-Wa") ||
-                         string_equals(last_word, "-Wp") ||
-                         (strchr(last_word, '=') && isalnum((unsigned char)**item));
-        if (last && id == OPTION_HOST_OPTIONS && continues)
+        if (last && id == OPTION_HOST_OPTIONS && continues_host_option(*last, *item))
             *last = string_format(arena, "%s,%s", *last, *item);
         else
             LIST_PUSH(arena, &joined, *item);
@@ -127,11 +129,10 @@ static bool parse_file(Parser *parser, const char *path) {
         return error_set(parser->error,
                          "a command may read at most %d options files, and '%s' is one more",
                          MOST_OPTIONS_FILES, path);
-    const char *text = file_read(parser->arena, path, NULL, parser->error);
-    if (!text) return false;
+    Bytes file;
+    if (!(file.start = file_read(parser->arena, path, &file.size, parser->error))) return false;
     StringList words = {0};
-    words_split(parser->arena, &words,
-                string_starts_with(text, "\ufeff") ? text + strlen("\ufeff") : text);
+    words_split(parser->arena, &words, mend_encoding(parser->arena, file).start);
     parser->depth++;
     bool is_parsed = parse_words(parser, &words);
     parser->depth--;

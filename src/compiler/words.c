@@ -1,5 +1,7 @@
 #include "compiler/words.h"
 
+#include "compiler/shared/mend.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -25,12 +27,15 @@ bool words_include(const StringList *words, const char *word) {
 
 void words_split(Arena *arena, StringList *words, const char *text) {
     for (;;) {
-        while (isspace((unsigned char)*text)) text++;
+        while (isspace((unsigned char)*text) || splice_length(text)) text++;
         if (!*text) return;
         Text word = {.arena = arena};
         char quote = 0;
         for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
-            if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\$`", text[1]))))
+            if (quote != '\'' && splice_length(text))
+                text += splice_length(text) - 1;
+            else if (*text == '\\' && text[1] &&
+                     (!quote || (quote == '"' && strchr("\"\\$`", text[1]))))
                 text_add_bytes(&word, ++text, 1);
             else if (*text == quote)
                 quote = 0;

@@ -187,6 +187,12 @@ class HostOptions(Case):
         quoted = """-DTEXT='"a,b"' -Xcompiler ,'"-DFROM_HOST=1000"' """
         self.prints(f"nvcc --options-file flags {quoted} a.cu -run", "1128\n")
 
+    def test_options_files_as_powershell_and_makefiles_write_them(self):
+        self.write("a.cu", "A B C")
+        self.write("wide", "-DA=1\r\n".encode("utf-16"))
+        self.write("continued", "-DB=2 \\\n  -DC=3\\\r\n4\n")
+        self.prints("nvcc -E @wide @continued a.cu | tail -n 1", "1 2 34\n")
+
     def test_dependencies_cover_both_sides(self):
         self.write(
             "a b.cu", '#ifdef __CUDA_ARCH__\n#include "d.h"\n#else\n#include "h$.h"\n#endif\n'

@@ -24,7 +24,6 @@ typedef struct Mender {
     bool is_legacy;
     bool has_odd_spaces;
     LIST(Token) tokens;
-
     // In the order of their places.
     LIST(Insertion) insertions;
 } Mender;
@@ -60,15 +59,16 @@ static size_t odd_space(const Mender *mender, const char *at) {
     return string_starts_with(at, "\xa1\xa1") ? 2 : *at == '\xa0';
 }
 
-static size_t splice_length(const char *at) {
-    return string_starts_with(at, "\\\n") ? 2 : string_starts_with(at, "\\\r\n") ? 3 : 0;
+size_t splice_length(const char *at) {
+    if (*at != '\\') return 0;
+    return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
 }
 
 static char *skip_line_comment(const Mender *mender, char *at) {
     while (at < mender->end && *at != '\n') {
         // In GBK and Shift-JIS, a character's second byte may look like a backslash.
         if (*at == '\\' && mender->is_legacy && is_high(at[-1])) *at = ' ';
-        at += *at == '\\' && splice_length(at) ? splice_length(at) : 1;
+        at += splice_length(at) ? splice_length(at) : 1;
     }
     return at;
 }
@@ -106,7 +106,7 @@ static void scan(Mender *mender, char *at) {
             mender->has_odd_spaces = true;
         } else if (isspace((unsigned char)*at)) {
             starts_line |= *at++ == '\n';
-        } else if (*at == '\\' && splice_length(at)) {
+        } else if (splice_length(at)) {
             at += splice_length(at);
         } else if (at[0] == '/' && at[1] == '/') {
             at = skip_line_comment(mender, at);
@@ -165,7 +165,6 @@ static bool is_macro_name(const Token *token) {
 
 // Returns the index of the launch's last token.
 static size_t mend_launch(Mender *mender, size_t index) {
-
     join_three(mender, index);
     size_t depth = 0;
     for (size_t i = index + 3; i < mender->tokens.count; i++) {
@@ -223,10 +222,11 @@ static void mend_definition(Mender *mender, size_t index) {
 // GCC still takes a main with no type.
 static void mend_main(Mender *mender, size_t index) {
     const Token *tokens = mender->tokens.items;
+    if (!tokens[index].starts_line || !is(mender, index + 1, "(")) return;
     size_t line = index ? index - 1 : 0, close = index;
     while (line && !tokens[line].starts_line) line--;
     while (close < mender->tokens.count && !is(mender, close, ")")) close++;
-    if (tokens[index].starts_line && is(mender, index + 1, "(") && is(mender, close + 1, "{") &&
+    if (is(mender, close + 1, "{") &&
         (!index || is(mender, index - 1, ";") || is(mender, index - 1, "}") ||
          (is(mender, line, "#") && !is(mender, line + 1, "endif"))))
         insert(mender, tokens[index].start, "int ");
