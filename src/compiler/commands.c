@@ -185,6 +185,8 @@ void command_add_clang(const Build *build, StringList *words, Side side, const c
               "-Wno-implicit-const-int-float-conversion", "-Wno-pass-failed", "-Wno-absolute-value",
               "-Wno-literal-conversion", "-Wno-nontrivial-memcall", "-Wno-c99-designator",
               "-Wno-empty-body");
+    // Clang takes its stack for 8 MB, and heddle-clang gives it far more.
+    words_add(arena, words, "-Wno-stack-exhausted");
     words_add(arena, words, "-D__CUDACC__", "-U__CUDA_ARCH_LIST__",
               string_format(arena, "-D__CUDA_ARCH_LIST__=%u0", build->architecture.number),
               "-D__nv_is_extended_device_lambda_closure_type(type)=false",

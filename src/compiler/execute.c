@@ -164,11 +164,8 @@ static bool run_commands(Executor *executor, const Command *commands, size_t cou
         is_done &= results[i].status == 0;
         if (results[i].status) explain_missing_cccl(executor, results[i].errors);
         if (results[i].signal)
-            error_set(executor->error, "%s was ended by a signal: %s%s",
-                      path_name(commands[i].arguments[0]), strsignal(results[i].signal),
-                      results[i].signal == SIGSEGV ? "; an expression or statement that nests tens "
-                                                     "of thousands deep can cause this"
-                                                   : "");
+            error_set(executor->error, "%s was ended by a signal: %s",
+                      path_name(commands[i].arguments[0]), strsignal(results[i].signal));
     }
     return is_done;
 }

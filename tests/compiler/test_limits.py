@@ -82,6 +82,29 @@ class Limits(Case):
         self.write("a.cu", '#include "a.cu"\n')
         self.fails("nvcc -ptx a.cu", "nested too deeply")
 
+    def test_nesting_without_brackets(self):
+        operators, statements = "operators nest more than 65536", "statements nest more than 8192"
+        for body, message in [
+            ("~" * 100000 + "x", operators),
+            ("x" + " + x" * 100000, operators),
+            ("x, " * 100000 + "x", operators),
+            ("A<1, " * 100000, operators),
+            ("if (1) {} else " * 9000, statements),
+        ]:
+            with self.subTest(body[:20]):
+                top = "template <int, class> struct A;"
+                self.write("a.cu", f"{top}\n__global__ void k(int x) {{ {body}; }}")
+                errors = self.fails("nvcc -ptx a.cu", "a.cu:2:", message)
+                self.assertEqual(errors.count("error:"), 1)
+
+    def test_long_code_that_is_within_the_limits(self):
+        top = f"""__device__ int table[] = {{ {"-1, " * 70000} }};
+            struct Sum {{ int n; __device__ Sum &operator<<(int x) {{ n += x; return *this; }} }};"""
+        body = f"""*out = table[69999] {"+ 1 * 1 * 1 * 1 " * 20000};
+            Sum sum{{0}}; sum {"<< 1 " * 3000}; {"if (!*out) {} else " * 300} *out += sum.n;"""
+        self.write("a.cu", program(body, top))
+        self.prints("ulimit -s 2048; heddle run a.cu", "22999\n")
+
 
 if __name__ == "__main__":
     unittest.main()

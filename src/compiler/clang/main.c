@@ -5,7 +5,6 @@
 //
 // Its outputs are scratch files, which the driver moves into place.
 #include "base/file.h"
-#include "base/process.h"
 #include "compiler/clang/device.h"
 #include "compiler/clang/host.h"
 #include "compiler/clang/link.h"
@@ -15,6 +14,8 @@
 #include <getopt.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Support.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -39,6 +40,7 @@ typedef struct Request {
 
 typedef struct Job {
     Arena *arena;
+    bool (*run)(struct Job *);
     Request request;
     Frontend *frontend;
     Sources sources;
@@ -190,6 +192,35 @@ static bool run_link(Job *job) {
            (!is_debugged || save(job, job->request.ptx, ptx));
 }
 
+static void *finish_job(void *context) {
+    Job *job = context;
+    const char *trace = job->request.trace;
+    start_llvm();
+    bool is_done =
+        job->run(job) && (!trace || trace_save(job->sources.trace, "", trace, &job->error));
+    fputs(prefix_restore_places(job->arena, &job->prefix, text_string(&job->messages)), stderr);
+    if (*job->error.message)
+        fprintf(stderr, DIAGNOSTIC_SEPARATOR "heddle: error: %s\n", job->error.message);
+    // Taking LLVM down in order would cost milliseconds, for nothing.
+    _exit(!is_done);
+}
+
+// Clang takes up to 10 KB of stack for each level that nesting.h allows. Only the pages that it
+// touches cost memory. Where `ulimit -v` forbids so much, the usual stack has to do.
+static void finish_on_deep_stack(Job *job) {
+    enum { STACK_SIZE = 1 << 30 };
+    pthread_attr_t attributes;
+    pthread_t thread;
+    // A thread's own heap grows a page at a time, with a system call for each.
+    mallopt(M_ARENA_MAX, 1);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    if (pthread_create(&thread, &attributes, finish_job, job) == 0)
+        pthread_join(thread, NULL);
+    else
+        finish_job(job);
+}
+
 int main(int count, char **arguments) {
     static const struct {
         const char *name;
@@ -211,15 +242,6 @@ int main(int count, char **arguments) {
         return 2;
     }
     job.sources = (Sources){&arena, job.request.toolkit, .trace = &trace};
-    // Clang's parser recurses. Linux keeps 128 MB free for a stack whose limit rises after its
-    // start.
-    process_allow_stack(120 << 20);
-    start_llvm();
-    bool is_done = modes[mode].run(&job) &&
-                   (!job.request.trace || trace_save(&trace, "", job.request.trace, &job.error));
-    fputs(prefix_restore_places(&arena, &job.prefix, text_string(&job.messages)), stderr);
-    if (*job.error.message)
-        fprintf(stderr, DIAGNOSTIC_SEPARATOR "heddle: error: %s\n", job.error.message);
-    // Taking LLVM down in order would cost milliseconds, for nothing.
-    _exit(!is_done);
+    job.run = modes[mode].run;
+    finish_on_deep_stack(&job);
 }

@@ -1,6 +1,7 @@
 #include "compiler/clang/tokens.h"
 
 #include "compiler/clang/attributes.h"
+#include "compiler/clang/nesting.h"
 extern "C" {
 #include "compiler/shared/mend.h"
 }
@@ -27,6 +28,7 @@ public:
     }
 
     void watch(Token &token) {
+        limit_nesting(token);
         if (token.isOneOf(tok::kw_case, tok::kw_default, tok::l_paren, tok::kw_reinterpret_cast,
                           tok::r_brace, tok::eof))
             relax(token);
@@ -50,6 +52,26 @@ public:
 private:
     static bool is_named(const Token &token, StringRef name) {
         return token.is(tok::identifier) && token.getIdentifierInfo()->getName() == name;
+    }
+
+    // The parser would go on after a fatal error, so the file ends there, as it does at Clang's own
+    // limit on brackets.
+    void limit_nesting(Token &token) {
+        if (token.isAnnotation() && !is_cut_off) return;
+        Nesting::Excess excess =
+            is_cut_off ? Nesting::Excess::NONE : nesting.follow(token.getKind());
+        if (excess != Nesting::Excess::NONE) {
+            bool is_statement = excess == Nesting::Excess::STATEMENT;
+            sema.Diags.Report(token.getLocation(),
+                              sema.Diags.getCustomDiagID(
+                                  DiagnosticsEngine::Fatal,
+                                  "%select{operators|statements}0 nest more than %1 deep here; "
+                                  "split this %select{expression|statement}0 into several"))
+                << is_statement
+                << (is_statement ? Nesting::DEEPEST_STATEMENT : Nesting::DEEPEST_EXPRESSION);
+            is_cut_off = true;
+        }
+        if (is_cut_off) token.setKind(tok::eof);
     }
 
     // __device__ adds nothing to __shared__, and Clang refuses it on a local variable.
@@ -125,7 +147,8 @@ private:
     std::optional<AssemblyTemplate> assembly;
     std::optional<Launch> launch;
     std::array<tok::TokenKind, 3> recent = {};
-    bool is_looking_ahead = false;
+    Nesting nesting;
+    bool is_looking_ahead = false, is_cut_off = false;
 };
 
 } // namespace

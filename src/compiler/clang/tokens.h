@@ -1,4 +1,5 @@
-// The part of nvcc's dialect that is mended on the tokens' way to the parser.
+// The part of nvcc's dialect that is mended on the tokens' way to the parser, and the limits
+// of nesting.h.
 #ifndef HEDDLE_COMPILER_TOKENS_H
 #define HEDDLE_COMPILER_TOKENS_H
 
