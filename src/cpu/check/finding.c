@@ -27,7 +27,6 @@ typedef struct Key {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct {
-
     Arena arena;
     const char *path, *counts_name;
     Count *counts;
@@ -162,7 +161,7 @@ static void add_place(Digest *digest, const Actor *actor) {
     digest_add_string(digest, actor->file ? actor->file : "");
     digest_add(digest, actor->file ? &actor->line : &actor->ptx_line, sizeof actor->line);
     if (!trace && !actor->kernel && actor->operation) trace = order_origin(actor->operation)->trace;
-    if (trace) digest_add(digest, trace->frames, trace->depth * sizeof(void *));
+    if (trace) digest_add(digest, trace, trace_size(trace));
 }
 
 _Atomic uint64_t *check_report(const Finding *finding) {

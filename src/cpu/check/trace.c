@@ -29,7 +29,7 @@ void trace_capture(Trace *trace, const void *interrupted) {
 }
 
 static const Trace *keep(const Trace *trace) {
-    size_t size = offsetof(Trace, frames) + trace->depth * sizeof(void *);
+    size_t size = trace_size(trace);
     void **place = table_place(&kept.arena, &kept.table, trace, size);
     if (!*place) *place = arena_copy(&kept.arena, trace, size);
     return *place;

@@ -15,6 +15,11 @@ typedef struct Trace {
     void *frames[MAX_TRACE_DEPTH]; // return addresses, innermost first
 } Trace;
 
+// The bytes of it that mean anything.
+static inline size_t trace_size(const Trace *trace) {
+    return offsetof(Trace, frames) + trace->depth * sizeof(void *);
+}
+
 // Needs no lock. In a signal handler, `interrupted` is the instruction at which the stack should
 // start; else it is NULL.
 void trace_capture(Trace *trace, const void *interrupted);

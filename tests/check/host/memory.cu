@@ -94,6 +94,18 @@ SCENE(leaks) {
     OK(cudaHostRegister(host, BYTES, 0));
 }
 
+__global__ void lose_two(void **kept);
+
+SCENE(leaks_in_a_kernel) {
+    Device kept;
+    lose_two<<<1, 1>>>((void **)kept.at);
+}
+
+__global__ void lose_two(void **kept) {
+    kept[0] = malloc(8);  // finds: leak
+    kept[1] = malloc(16); // finds: leak
+}
+
 // Known by the name that CUB gives it.
 struct CachingDeviceAllocator {
     static void grow(int **block) { OK(cudaMalloc(block, BYTES)); }
