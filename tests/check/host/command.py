@@ -188,6 +188,17 @@ class Command(unittest.TestCase):
                 self.assertIn(f"a.cu:{line}{message}", self.check(1, "./a", kind))
                 self.assertIn(f"bare(main){message}", self.check(1, "./bare", kind))
 
+    def test_shared_variables_have_their_whole_names(self):
+        (self.folder / "names.cu").write_text(
+            "namespace all { __shared__ int outer2d[1]; }\n"
+            "template <int N> __global__ void go() { __shared__ int TILE1D[N]; TILE1D[N] = 0; }\n"
+            "__global__ void other(int at) { all::outer2d[at] = 0; }\n"
+            "int main() { go<12><<<1, 1>>>(); other<<<1, 1>>>(1); }\n"
+        )
+        errors = self.check(1, "names.cu")
+        self.assertIn("the shared variable 'TILE1D'", errors)
+        self.assertIn("the shared variable 'outer2d'", errors)
+
     def test_tests_of_local_bounds_suit_a_gpu(self):
         source = "__global__ void pick(int *at) { int some[4] = {1, 2}; *at = some[*at]; }"
         (self.folder / "pick.cu").write_text(source)

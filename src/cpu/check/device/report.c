@@ -1,6 +1,7 @@
 #include "cpu/check/device/report.h"
 
 #include "base/table.h"
+#include "base/text.h"
 #include "cpu/check/ledger.h"
 
 #include <ctype.h>
@@ -46,15 +47,17 @@ const CheckVariable *shared_variable_at(const CheckKernel *kernel, uint32_t offs
     return NULL;
 }
 
-// A mangled variable ends with its own name, behind that name's length. After it may come the E
-// that closes a scope, or the number that tells two locals apart.
+// A mangled variable ends with its own name, behind that name's length, which in a function's
+// variable follows an E. After it may come the E that closes a scope, or the number that tells two
+// locals apart. The first such name counts, since one like `tile1d` ends with another.
 static int find_own_name(const char **name) {
     const char *mangled = *name;
-    for (const char *at = mangled + strlen(mangled); !strncmp(mangled, "_Z", 2) && at > mangled;
-         at--) {
+    bool is_local = string_starts_with(mangled, "_ZZ");
+    for (const char *at = mangled; string_starts_with(mangled, "_Z") && *at; at++) {
+        if (!isdigit((unsigned char)*at) || (is_local && at[-1] != 'E')) continue;
         char *rest;
-        size_t length = isdigit((unsigned char)*at) ? strtoul(at, &rest, 10) : 0;
-        if (!length || length > strlen(rest) || isdigit((unsigned char)*rest) ||
+        size_t length = strtoul(at, &rest, 10);
+        if (!length || length > strlen(rest) ||
             rest[length + strspn(rest + length, "E_0123456789")])
             continue;
         *name = rest;
