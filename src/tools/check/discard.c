@@ -1,6 +1,6 @@
 // The machine code after the call tells. On every path from there, the register that holds the
 // result must be overwritten before it is read; a path that returns goes on in the caller. This
-// works for any program, however it was built.
+// works for any x86-64 program, however it was built.
 #include "tools/check/discard.h"
 
 #include "compiler/words.h"
@@ -18,6 +18,7 @@ typedef struct Walk {
     const Frames *frames;
     LLVMDisasmContextRef disassembler;
     __typeof__(LLVMDisasmInstruction) *disassemble;
+    __typeof__(LLVMDisasmDispose) *dispose;
     Table visited;
     size_t steps;
 } Walk;
@@ -39,6 +40,7 @@ static bool open_disassembler(Walk *walk) {
     }
     __typeof__(LLVMCreateDisasm) *create = dlsym(llvm, "LLVMCreateDisasm");
     walk->disassemble = dlsym(llvm, "LLVMDisasmInstruction");
+    walk->dispose = dlsym(llvm, "LLVMDisasmDispose");
     walk->disassembler = create("x86_64-linux-gnu", NULL, 0, NULL, NULL);
     return walk->disassembler;
 }
@@ -131,5 +133,7 @@ bool result_is_discarded(Symbols *symbols, const Frames *frames, bool is_driver_
 
     Walk walk = {symbols, .frames = frames};
     if (!open_disassembler(&walk)) return false;
-    return is_dead_from(&walk, (Position){caller, frames->items[caller].address});
+    bool is_dead = is_dead_from(&walk, (Position){caller, frames->items[caller].address});
+    walk.dispose(walk.disassembler);
+    return is_dead;
 }

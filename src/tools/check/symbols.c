@@ -15,6 +15,7 @@
     X(elf_nextscn)                                                                                 \
     X(elf_getdata)                                                                                 \
     X(elf_strptr)                                                                                  \
+    X(gelf_getehdr)                                                                                \
     X(gelf_getshdr)                                                                                \
     X(gelf_getsym)                                                                                 \
     X(gelf_getphdr)                                                                                \
@@ -178,7 +179,9 @@ const uint8_t *symbols_code(Symbols *symbols, const char *object, uint64_t addre
     Elf *elf = open_object(symbols, object)->elf;
     const Elfutils *api = symbols->elfutils;
     size_t file_size;
-    const char *bytes = elf ? api->elf_rawfile(elf, &file_size) : NULL;
+    GElf_Ehdr header;
+    bool is_x86 = elf && api->gelf_getehdr(elf, &header) && header.e_machine == EM_X86_64;
+    const char *bytes = is_x86 ? api->elf_rawfile(elf, &file_size) : NULL;
     GElf_Phdr segment;
     for (int i = 0; bytes && api->gelf_getphdr(elf, i, &segment); i++) {
         uint64_t offset = address - segment.p_vaddr;

@@ -39,7 +39,7 @@ typedef struct Symbols {
 } Symbols;
 
 const FrameFacts *symbols_describe(Symbols *symbols, Frame frame);
-// The object's code from the address to the end of its segment, or NULL.
+// The object's code from the address to the end of its segment; NULL unless that is for x86-64.
 const uint8_t *symbols_code(Symbols *symbols, const char *object, uint64_t address, size_t *size);
 
 #endif
