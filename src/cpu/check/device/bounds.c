@@ -46,8 +46,7 @@ static const Tracked *find_allocation(uint64_t address, uint64_t source) {
     if (found && tracked_holds(found, source, 0)) return found;
     const Tracked *meant = source ? ledger_find(source) : NULL;
     bool is_bounded =
-        meant && tracked_holds(meant, source, 0) &&
-        !(found && (meant->kind == TRACKED_MAPPED || meant->kind == TRACKED_REGISTERED));
+        meant && tracked_holds(meant, source, 0) && !(found && tracked_is_adopted(meant));
     return is_bounded ? meant : found;
 }
 

@@ -87,7 +87,7 @@ void monitor_deadlock(Block *block) {
         uint32_t bit = 1U << thread % WARP_SIZE;
         uint32_t site = warp->at_barrier & bit           ? monitor->open_barrier - 1
                         : warp->at_counted_barrier & bit ? monitor->waiters[thread].barrier_site
-                        : warp->at_operation & bit       ? monitor->waiters[thread].site
+                        : warp->at_operation & bit       ? monitor->waiters[thread].operation_site
                                                          : first_site;
         if (site == first_site) continue;
         first_site = site;

@@ -32,7 +32,8 @@ static void report_bypass(const Monitor *monitor, uint32_t thread) {
         monitor, FINDING_DIVERGENT_BARRIER,
         "only some threads of the block reach this barrier, and the others go on without it",
         actor_at(monitor, monitor->last_arrival, site, NULL),
-        actor_at(monitor, thread, monitor->waiters[thread].site, "this thread goes round it here"));
+        actor_at(monitor, thread, monitor->waiters[thread].bypass_site,
+                 "this thread goes round it here"));
 }
 
 static void close_barrier(Monitor *monitor) {
@@ -56,13 +57,14 @@ static void look_for_absent_lanes(Monitor *monitor, uint32_t first_thread, uint3
         uint32_t absent = waiter->named & mask & ~warp->at_operation;
         if (!absent) continue;
         warp->at_operation &= ~(1U << lane);
-        if (!is_first_at(monitor, waiter->site)) continue;
+        if (!is_first_at(monitor, waiter->operation_site)) continue;
         char message[MESSAGE_SIZE];
         snprintf(message, sizeof message,
                  "the mask 0x%08x names lanes that do not take part and go on, such as lane %d",
                  waiter->named, __builtin_ctz(absent));
         report_meeting(monitor, FINDING_WARP_MASK, message,
-                       actor_at(monitor, first_thread + lane, waiter->site, NULL), (Actor){0});
+                       actor_at(monitor, first_thread + lane, waiter->operation_site, NULL),
+                       (Actor){0});
     }
 }
 
@@ -127,11 +129,10 @@ DEFINE_SERVICE(check_reach) {
 DEFINE_SERVICE(check_bypass) {
     Monitor *monitor = enter(block, first_thread, mask);
     Warp *warp = &monitor->warps[first_thread / WARP_SIZE];
-    if (!warp->bypassed || mask & warp->missed_barrier ||
-        (uint32_t)__builtin_ctz(mask) < (uint32_t)__builtin_ctz(warp->bypassed))
-        monitor->waiters[first_thread + __builtin_ctz(mask)].site = rows[CHECK_SITE_ROW][0];
+    uint32_t thread = first_thread + __builtin_ctz(mask);
+    monitor->waiters[thread].bypass_site = rows[CHECK_SITE_ROW][0];
     warp->bypassed |= mask;
-    if (mask & warp->missed_barrier) report_bypass(monitor, first_thread + __builtin_ctz(mask));
+    if (mask & warp->missed_barrier) report_bypass(monitor, thread);
 }
 
 static void report_mask(const Access *access, unsigned lane, const char *complaint,
@@ -165,7 +166,7 @@ static void arrive_in_warp(const Access *access, uint32_t lanes, uint32_t active
     if (!(named & warp->lanes & ~met)) return;
     warp->at_operation |= met;
     EACH_LANE (lane, lanes) {
-        waiters[lane].site = access->site_index;
+        waiters[lane].operation_site = access->site_index;
         waiters[lane].named = named;
     }
 }

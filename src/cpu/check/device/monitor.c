@@ -5,7 +5,6 @@
 static struct {
     Arena arena;
     Table kernels;
-    size_t running_count;
 } grids;
 
 static KernelMonitor *find_kernel(const CheckKernel *kernel) {
@@ -30,8 +29,7 @@ static void find_outputs(GridMonitor *grid) {
         const Tracked *output = ledger_find(source);
         // What is that small is an offset, unless the program has registered memory there.
         if (!output && (int64_t)source < (int64_t)LEAST_SOURCE) continue;
-        if (output && tracked_holds(output, source, 0) && output->kind != TRACKED_MAPPED &&
-            output->kind != TRACKED_REGISTERED)
+        if (output && tracked_holds(output, source, 0) && !tracked_is_adopted(output))
             LIST_PUSH(&grid->arena, &grid->outputs, output);
         else
             grid->writes_anywhere = true;
@@ -56,10 +54,9 @@ GridMonitor *monitor_begin_grid(const Task *task) {
                           .first_live = history_first_live(operation),
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     grid->episode = history_add(episode, task->unit_count);
-    if (!grids.running_count++ && grid->first_live == grid->episode->first_serial)
-        forget_releases();
+    bool is_alone = shadows_hold() == 1;
+    if (is_alone && grid->first_live == grid->episode->first_serial) forget_releases();
     find_outputs(grid);
-    shadows_hold();
     note_progress_of_blocks(0);
     return grid;
 }
@@ -67,7 +64,6 @@ GridMonitor *monitor_begin_grid(const Task *task) {
 void monitor_end_grid(GridMonitor *grid) {
     report_unwritten_reads(grid);
     grid->episode->has_ended = true;
-    grids.running_count--;
     shadows_release();
     arena_free(&grid->arena);
     free(grid);

@@ -112,8 +112,8 @@ void shadow_note_marker(Shadow *shadow, uint32_t first_mark, uint32_t site);
 // The record in full, also if it is only a mark; its thread is then unknown.
 Record shadow_complete(const Shadow *shadow, Record record);
 void shadow_destroy(Shadow *shadow);
-// Between these, retired shadows are kept.
-void shadows_hold(void);
+// Each grid runs between these, where retired shadows are kept. The first returns how many do.
+size_t shadows_hold(void);
 void shadows_release(void);
 
 #endif

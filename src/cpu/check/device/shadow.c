@@ -72,10 +72,11 @@ void shadow_retire(Shadow *shadow) {
     sweep_and_unlock();
 }
 
-void shadows_hold(void) {
+size_t shadows_hold(void) {
     pthread_mutex_lock(&retired.lock);
-    retired.holder_count++;
+    size_t count = ++retired.holder_count;
     pthread_mutex_unlock(&retired.lock);
+    return count;
 }
 
 void shadows_release(void) {

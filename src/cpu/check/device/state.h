@@ -98,8 +98,9 @@ typedef struct Warp {
 } Warp;
 
 typedef struct Waiter {
-    uint32_t site, named;           // of a warp operation; or where the thread went round a barrier
+    uint32_t operation_site, named; // of a warp operation
     uint32_t barrier_site, barrier; // of a counted barrier
+    uint32_t bypass_site;           // where the thread went round a barrier
 } Waiter;
 
 // A block's. What comes before `warps` starts as zero.
