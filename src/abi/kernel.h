@@ -55,7 +55,6 @@ typedef enum NativeFault {
     FAULT_STACK_OVERFLOW,
     FAULT_BAD_FUNCTION,
     FAULT_MISALIGNED,
-    FAULT_DEADLOCK,
 } NativeFault;
 
 // Why threads stand at a resume point.

@@ -23,9 +23,9 @@ static bool is_constant(const PtxOperand *operand) {
 
 // A video instruction's selector is h or b, and then digits.
 static bool is_selector(PtxOpcode opcode, const char *selector) {
+    if (opcode < PTX_VADD || (*selector != 'h' && *selector != 'b')) return false;
     size_t digits = strspn(selector + 1, *selector == 'h' ? "0123" : "01234567");
-    return opcode >= PTX_VADD && (*selector == 'h' || *selector == 'b') && digits >= 1 &&
-           digits <= 4 && !selector[1 + digits];
+    return digits >= 1 && digits <= 4 && !selector[1 + digits];
 }
 
 static bool is_integer(PtxType type) {

@@ -12,6 +12,7 @@ function(fuzz_target name runs)
 endfunction()
 
 fuzz_target(ptx 10000 heddle-ptx)
+fuzz_target(lower 3000 heddle-assembler-stages)
 fuzz_target(image 5000 heddle-driver-objects)
 fuzz_target(object 20000 heddle-compiler)
 fuzz_target(options 10000 heddle-compiler)

@@ -107,6 +107,8 @@ static void names_each_fault_and_its_line(void **state) {
         {IN_KERNEL("add.u32 r0, r1, r2;"), "5: 'r2' is not declared"},
         {IN_KERNEL("add.u32 r0, r1, d;"), "5: operand 3 of 'add.u32' must be a 32-bit register"},
         {IN_KERNEL("add.u32 1, r1, r1;"), "5: operand 1 of 'add.u32' must be a register"},
+        {IN_KERNEL("add.u32 r0, r1., r1;"),
+         "5: operand 2 of 'add.u32' must be without this suffix"},
         {IN_KERNEL(".reg .f32 x; mov.u32 r0, x;"), "5: operand 2 of 'mov.u32' must be an integer"},
         {IN_KERNEL("mov.f32 r0, 1;"), "5: operand 2 of 'mov.f32' must be a floating-point value"},
         {IN_KERNEL("ld.u32 r0, d;"), "5: operand 2 of 'ld.u32' must be an address in brackets"},

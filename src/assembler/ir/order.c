@@ -150,3 +150,9 @@ IrBlock *ir_common_dominator(IrBlock *a, const IrBlock *b) {
     while (!ir_dominates(a, b)) a = a->dominator;
     return a;
 }
+
+void ir_mark_leading_to(bool *marks, const IrBlock *block) {
+    if (marks[block->index]) return;
+    marks[block->index] = true;
+    LIST_EACH (predecessor, &block->predecessors) ir_mark_leading_to(marks, *predecessor);
+}

@@ -24,6 +24,9 @@ static inline bool ir_is_header(const IrBlock *block) {
 
 IrBlock *ir_common_dominator(IrBlock *a, const IrBlock *b);
 
+// Marks, by index, the block and all from which it can be reached. A marked block ends the search.
+void ir_mark_leading_to(bool *marks, const IrBlock *block);
+
 // Where operand `index` is needed: for a phi, that is the end of the predecessor.
 static inline IrBlock *ir_use_block(const IrValue *user, unsigned index) {
     return user->op == IR_PHI ? user->block->predecessors.items[index] : user->block;

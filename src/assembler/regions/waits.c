@@ -29,12 +29,6 @@ static bool waits_for_whole_block(const IrValue *wait) {
     return wait->immediate == WAIT_BARRIER && ir_is_constant(wait->operands[1], 0);
 }
 
-static void mark_backwards(bool *marks, const IrBlock *block) {
-    if (marks[block->index]) return;
-    marks[block->index] = true;
-    LIST_EACH (predecessor, &block->predecessors) mark_backwards(marks, *predecessor);
-}
-
 static void find_waits(Planning *plan) {
     IrFunction *function = plan->function;
     plan->waits.count = 0;
@@ -43,7 +37,7 @@ static void find_waits(Planning *plan) {
         EACH_VALUE (value, block) {
             if (value->op != IR_WAIT) continue;
             LIST_PUSH(function->arena, &plan->waits, value);
-            mark_backwards(plan->leads_to_wait, block);
+            ir_mark_leading_to(plan->leads_to_wait, block);
         }
     }
 }
