@@ -21,6 +21,7 @@ static const struct {
     [TRACKED_HEAP] = {BIT(KERNEL), "free it in a kernel, with free or delete"},
     [TRACKED_VARIABLE] = {0, "a variable is never freed"},
     [TRACKED_MAPPED] = {0, "release it with cuMemUnmap"},
+    [TRACKED_IMPORTED] = {0, "close it with cudaIpcCloseMemHandle"},
     [TRACKED_MANAGED] = {BIT(DEVICE), "free it with cudaFree"},
     [TRACKED_MANAGED_VARIABLE] = {0, "a variable is never freed"},
     [TRACKED_PINNED] = {BIT(HOST), "free it with cudaFreeHost"},

@@ -40,11 +40,17 @@ const Tracked *ledger_find(uint64_t address) {
 
 const char *ledger_kind_name(TrackedKind kind) {
     static const char *const names[] = {
-        [TRACKED_DEVICE] = "device memory",       [TRACKED_POOL] = "stream-ordered memory",
-        [TRACKED_GRAPH] = "a graph's memory",     [TRACKED_HEAP] = "a kernel's heap memory",
-        [TRACKED_VARIABLE] = "a device variable", [TRACKED_MAPPED] = "mapped device memory",
-        [TRACKED_MANAGED] = "managed memory",     [TRACKED_MANAGED_VARIABLE] = "a managed variable",
-        [TRACKED_PINNED] = "pinned memory",       [TRACKED_REGISTERED] = "registered host memory",
+        [TRACKED_DEVICE] = "device memory",
+        [TRACKED_POOL] = "stream-ordered memory",
+        [TRACKED_GRAPH] = "a graph's memory",
+        [TRACKED_HEAP] = "a kernel's heap memory",
+        [TRACKED_VARIABLE] = "a device variable",
+        [TRACKED_MAPPED] = "mapped device memory",
+        [TRACKED_MANAGED] = "managed memory",
+        [TRACKED_MANAGED_VARIABLE] = "a managed variable",
+        [TRACKED_PINNED] = "pinned memory",
+        [TRACKED_REGISTERED] = "registered host memory",
+        [TRACKED_IMPORTED] = "imported device memory",
     };
     return names[kind];
 }
@@ -77,9 +83,12 @@ static TrackedKind kind_of(MemoryKind kind, MemoryOwner owner) {
     }
 }
 
-// A mapping's bytes may have been written at another address.
 static bool create_shadow(Tracked *tracked) {
-    return (tracked->shadow = shadow_create(tracked->size, tracked->kind >= TRACKED_VARIABLE));
+    TrackedKind kind = tracked->kind;
+    Contents contents = kind == TRACKED_MANAGED || kind == TRACKED_PINNED ? CONTENTS_FROM_HOST
+                        : kind >= TRACKED_VARIABLE                        ? CONTENTS_WRITTEN
+                                                                          : CONTENTS_UNWRITTEN;
+    return (tracked->shadow = shadow_create(tracked->size, contents));
 }
 
 static void enter(Tracked *tracked) {
@@ -122,6 +131,7 @@ Tracked *ledger_adopt(MemoryKind kind, MemoryOwner owner, uint64_t start, size_t
     Adopted *node = NEW(&ledger.arena, Adopted);
     node->tracked =
         (Tracked){start, size, .low = start, .high = start + size, .kind = kind_of(kind, owner)};
+    if (node->tracked.kind == TRACKED_DEVICE) node->tracked.kind = TRACKED_IMPORTED;
     if (!create_shadow(&node->tracked)) return NULL;
     enter(&node->tracked);
     node->next = ledger.adopted;
@@ -155,6 +165,12 @@ void ledger_free(Tracked *tracked, const Trace *where) {
     }
     zone_give_back(zone, tracked);
     if (tracked_is_shared(tracked)) watch_freed(tracked);
+}
+
+void ledger_export(Tracked *tracked) {
+    tracked->is_exported = true;
+    shadow_take_as_written(tracked->shadow);
+    watch_open();
 }
 
 void ledger_revive(Tracked *tracked) {

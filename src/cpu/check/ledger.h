@@ -17,6 +17,7 @@ typedef enum TrackedKind {
     TRACKED_VARIABLE,
     // By cuMemMap. It has no gap, and an array may go on into the next one.
     TRACKED_MAPPED,
+    TRACKED_IMPORTED, // from another process; has no gap
     // The host may touch those from here on.
     TRACKED_MANAGED,
     TRACKED_MANAGED_VARIABLE,
@@ -34,18 +35,24 @@ struct Tracked {
     _Atomic bool is_freed;
     bool is_reset;    // freed along with its context
     bool is_claimed;  // the program has tried in vain to free it
+    bool is_exported; // to other processes
     const char *name; // of a variable, as in PTX; else NULL
     const Trace *made, *freed;
     Link link; // in ledger_shared(), while it is
 };
 
-// The live or freed allocation that holds the address or whose gap does; else NULL. Registered and
-// mapped memory is found only while it is live. Takes no lock.
+// The live or freed allocation that holds the address or whose gap does; else NULL. What was
+// adopted is found only while it is live. Takes no lock.
 const Tracked *ledger_find(uint64_t address);
 
 static inline bool tracked_holds(const Tracked *tracked, uint64_t address, size_t size) {
     uint64_t offset = address - tracked->start;
     return offset <= tracked->size && size <= tracked->size - offset;
+}
+
+// How much of a range that starts in the allocation lies in it.
+static inline size_t tracked_share(const Tracked *tracked, uint64_t address, size_t size) {
+    return MINIMUM(size, tracked->start + tracked->size - address);
 }
 
 static inline bool tracked_is_shared(const Tracked *tracked) {
@@ -55,7 +62,13 @@ static inline bool tracked_is_shared(const Tracked *tracked) {
 // Whether it came by ledger_adopt: the program chose its place, so it has no gaps, and the heap
 // does not count it.
 static inline bool tracked_is_adopted(const Tracked *tracked) {
-    return tracked->kind == TRACKED_MAPPED || tracked->kind == TRACKED_REGISTERED;
+    return tracked->kind == TRACKED_MAPPED || tracked->kind == TRACKED_IMPORTED ||
+           tracked->kind == TRACKED_REGISTERED;
+}
+
+// Whether the host or another process may write it without the driver's knowledge.
+static inline bool tracked_is_open_to_others(const Tracked *tracked) {
+    return tracked->kind >= TRACKED_MAPPED || tracked->is_exported;
 }
 
 // "device memory", "pinned memory" and so on.
@@ -73,6 +86,8 @@ Tracked *ledger_adopt(MemoryKind kind, MemoryOwner owner, uint64_t start, size_t
 void ledger_name(Tracked *tracked, const char *name);
 // Does nothing if it is freed already.
 void ledger_free(Tracked *tracked, const Trace *where);
+// Before its pages are shared with other processes. Leaves them accessible.
+void ledger_export(Tracked *tracked);
 // For a graph's memory, which each launch allocates anew.
 void ledger_revive(Tracked *tracked);
 // Whether what is freed from now on goes because its context does.

@@ -9,14 +9,9 @@
 
 #include <stdio.h>
 
-// How much of the range lies in the allocation at its start.
-static size_t share_of(const Tracked *tracked, uint64_t start, size_t size) {
-    return MINIMUM(size, tracked->start + tracked->size - start);
-}
-
 static bool is_within(const Tracked *tracked, uint64_t start, size_t size) {
     while (tracked && tracked->kind == TRACKED_MAPPED && tracked_holds(tracked, start, 1)) {
-        size_t share = share_of(tracked, start, size);
+        size_t share = tracked_share(tracked, start, size);
         if (!(size -= share)) return true;
         tracked = ledger_find(start += share);
     }
@@ -90,7 +85,7 @@ static const Tracked *touch(const Operation *operation, uint64_t start, size_t s
         return NULL;
     for (size_t done = 0, share; done < size; done += share) {
         const Tracked *part = ledger_find(start + done);
-        share = share_of(part, start + done, size - done);
+        share = tracked_share(part, start + done, size - done);
         shadow_access(operation, part, start + done, share, is_write, is_awaited);
     }
     return tracked_holds(first, start, size) ? first : NULL;

@@ -85,3 +85,53 @@ SCENE(hole_that_a_copy_passes_on) {
 __global__ void add_up(const int *values, int *total) {
     atomicAdd(total, values[TID]); // finds: unwritten-read
 }
+
+__global__ void total_up(const int *from, int *total);
+
+SCENE(managed_total_not_cleared) {
+    Managed from, total;
+    for (int i = 0; i < N; i++) from[i] = 0;
+    total_up<<<N / 256, 256>>>(from, total);
+    OK(cudaDeviceSynchronize());
+}
+
+__global__ void total_up(const int *from, int *total) {
+    atomicAdd(total, from[blockIdx.x * blockDim.x + TID]); // finds: unwritten-read
+}
+
+__global__ void copy_last(const int *from, int *to);
+
+SCENE(pinned_input_filled_in_part) {
+    int *from;
+    Device to;
+    OK(cudaMallocHost(&from, 64 * BYTES));
+    for (int i = 0; i < N; i++) from[i] = i;
+    copy_last<<<1, 1>>>(from, to);
+    OK(cudaFreeHost(from));
+}
+
+__global__ void copy_last(const int *from, int *to) {
+    to[0] = from[N - 1];
+    to[1] = from[64 * N - 1]; // finds: unwritten-read
+}
+
+__global__ void copy_when_told(volatile int *flag, int *data) {
+    data[0] = 1;
+    __threadfence_system();
+    while (!*flag) continue;
+    data[0] = data[N - 1];
+}
+
+SCENE(host_writes_managed_memory_later) {
+    Managed between, during, flag;
+    fill<<<1, 1>>>(between, 1);
+    OK(cudaDeviceSynchronize());
+    between[N - 1] = flag[0] = 1;
+    copy_when_told<<<1, 1>>>(flag, between);
+    OK(cudaDeviceSynchronize());
+    flag[0] = 0;
+    copy_when_told<<<1, 1>>>(flag, during);
+    during[N - 1] = 0;
+    __atomic_store_n(flag.at, 1, __ATOMIC_RELEASE);
+    OK(cudaDeviceSynchronize());
+}

@@ -101,6 +101,8 @@ __attribute__((flatten)) bool find_target(const Access *access, uint64_t address
         target->shadow = extent.allocation->shadow;
         target->offset = extent.offset;
         target->allocation = extent.allocation;
+        if (target->shadow && is_fresh(target->shadow))
+            notice_host_writes(access->monitor->grid, extent.allocation);
     }
     return true;
 }

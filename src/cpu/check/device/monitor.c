@@ -73,7 +73,7 @@ static void prepare_shared(Monitor *monitor, uint32_t size) {
     if (!monitor->shared || monitor->shared->size < size) {
         shadow_destroy(monitor->shared);
         free(monitor->origins);
-        monitor->shared = shadow_create(size, false);
+        monitor->shared = shadow_create(size, CONTENTS_UNWRITTEN);
         monitor->origins = calloc(size / WORD_SIZE + 1, sizeof *monitor->origins);
         if (!monitor->shared || !monitor->origins) check_out_of_memory();
     }

@@ -200,7 +200,9 @@ void acquire_at(const Access *access, unsigned lane, const void *address, bool i
     if (!(access->site->flags & SITE_READS_ONCE)) *observed_entry(monitor, address) = address;
     if (monitor->released.count)
         learn(monitor, thread, store, table_find(&monitor->released, &address, sizeof address));
-    if (is_shared || !device.is_used) return;
+    if (is_shared) return;
+    if (!monitor->grid->may_have_heard) monitor->grid->may_have_heard = true;
+    if (!device.is_used) return;
     pthread_mutex_lock(&device.lock);
     learn(monitor, thread, store, table_find(&device.released, &address, sizeof address));
     pthread_mutex_unlock(&device.lock);

@@ -77,8 +77,10 @@ struct Shadow {
     uint8_t *states;
     // The latest serial in the write slot, in the others, and of a write in the others.
     _Atomic uint32_t last_write, last_other, last_other_write;
-    bool is_written; // all of it, whatever the states say
-    bool stays_written;
+    _Atomic bool is_written; // all of it, whatever the states say
+    // Others can write it unseen. Until it counts as written it is *fresh*: see fresh.c.
+    _Atomic bool stays_written;
+    _Atomic uint32_t first_user; // an operation, if it is fresh
     // It has had an overrun or a race, which may be why a part of it is unwritten.
     _Atomic bool is_suspect;
     // For the latest grids that left marks here: the first mark, above the site of one such read.
@@ -95,6 +97,10 @@ static inline bool is_byte_written(const Shadow *shadow, size_t offset) {
     return shadow->states[offset / WORD_SIZE] >> offset % WORD_SIZE & 1;
 }
 
+static inline bool is_fresh(const Shadow *shadow) {
+    return shadow->stays_written && !shadow->is_written;
+}
+
 // The bytes of `word` that lie in a range of offsets.
 static inline unsigned bytes_within(size_t word, size_t start, size_t end) {
     size_t first = word * WORD_SIZE;
@@ -107,6 +113,8 @@ static inline unsigned bytes_within(size_t word, size_t start, size_t end) {
 #define EACH_WORD(word, start, end)                                                                \
     for (size_t word = (start) / WORD_SIZE; word * WORD_SIZE < (end); word++)
 
+// Takes offsets.
+void shadow_mark_written(Shadow *shadow, size_t start, size_t end);
 // Notes who is about to leave marks.
 void shadow_note_marker(Shadow *shadow, uint32_t first_mark, uint32_t site);
 // The record in full, also if it is only a mark; its thread is then unknown.

@@ -27,7 +27,7 @@ static size_t planes_size(size_t word_count) {
                : round_up(size, size < LEAST_HUGE_SIZE ? LARGEST_PAGE_SIZE : HUGE_PAGE_SIZE);
 }
 
-Shadow *shadow_create(size_t size, bool is_written) {
+Shadow *shadow_create(size_t size, Contents contents) {
     size_t word_count = size / WORD_SIZE + 1, length = plane_length(word_count);
     size_t bytes = planes_size(word_count);
     Shadow *shadow = calloc(1, sizeof *shadow + (bytes < LEAST_MAPPED_SIZE ? bytes : 0));
@@ -41,12 +41,16 @@ Shadow *shadow_create(size_t size, bool is_written) {
     }
     *shadow = (Shadow){.size = size,
                        .word_count = word_count,
-                       .is_written = is_written,
-                       .stays_written = is_written};
+                       .is_written = contents == CONTENTS_WRITTEN,
+                       .stays_written = contents != CONTENTS_UNWRITTEN};
     for (size_t i = 0; i < SLOT_COUNT; i++, plane += 3 * length)
         shadow->slots[i] = (Slot){plane, plane + length, plane + 2 * length};
     shadow->states = (uint8_t *)plane;
     return shadow;
+}
+
+void shadow_take_as_written(Shadow *shadow) {
+    if (shadow) shadow->stays_written = shadow->is_written = true;
 }
 
 void shadow_destroy(Shadow *shadow) {
@@ -180,7 +184,7 @@ static void remember(const Search *search, Shadow *shadow) {
     }
 }
 
-static void mark_written(Shadow *shadow, size_t start, size_t end) {
+void shadow_mark_written(Shadow *shadow, size_t start, size_t end) {
     if (!start && end == shadow->size) shadow->is_written = true;
     if (shadow->is_written) return;
     size_t first = start / WORD_SIZE, last = (end - 1) / WORD_SIZE;
@@ -200,7 +204,8 @@ void shadow_access(const Operation *operation, const Tracked *allocation, uint64
                                  is_write, search.record);
     }
     if (!is_awaited) remember(&search, allocation->shadow);
-    if (is_write) mark_written(allocation->shadow, search.start, search.end);
+    if (is_fresh(allocation->shadow)) shadow_take_as_written(allocation->shadow);
+    if (is_write) shadow_mark_written(allocation->shadow, search.start, search.end);
 }
 
 static bool is_all_written(const Shadow *shadow, size_t start, size_t end) {
@@ -239,7 +244,7 @@ void shadow_excuse(Shadow *shadow) {
 bool shadow_is_blank(const Tracked *allocation, uint64_t address, size_t size) {
     const Shadow *shadow = allocation->shadow;
     size_t start = address - allocation->start;
-    if (!shadow || shadow->is_written || shadow->is_suspect) return false;
+    if (!shadow || shadow->is_written || shadow->stays_written || shadow->is_suspect) return false;
     EACH_WORD(word, start, start + size)
     if (shadow->states[word] & bytes_within(word, start, start + size)) return false;
     return true;

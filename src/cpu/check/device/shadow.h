@@ -12,9 +12,18 @@ typedef struct Operation Operation;
 typedef struct Shadow Shadow;
 typedef struct Tracked Tracked;
 
-// `is_written` is for memory that has a value from the start, or that the host can write unseen.
+typedef enum Contents {
+    CONTENTS_UNWRITTEN,
+    // It has a value from the start, or others can write it unseen.
+    CONTENTS_WRITTEN,
+    // Fresh pages that the host may write; see fresh.c.
+    CONTENTS_FROM_HOST,
+} Contents;
+
 // Returns NULL if memory runs out. It costs only address space until it is used.
-Shadow *shadow_create(size_t size, bool is_written);
+Shadow *shadow_create(size_t size, Contents contents);
+// Makes its contents CONTENTS_WRITTEN.
+void shadow_take_as_written(Shadow *shadow);
 // For when the allocation is freed. Gives the memory back, but a racing kernel may still use it.
 void shadow_retire(Shadow *shadow);
 

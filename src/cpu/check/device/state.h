@@ -58,6 +58,8 @@ struct GridMonitor {
     // The allocations that it may write, unless it may write any.
     bool writes_anywhere;
     LIST(const Tracked *) outputs;
+    // It has read a word by which the host could have told it something.
+    _Atomic bool may_have_heard;
     // Reads of what was never written wait for the end of the grid, since a race may explain them.
     pthread_mutex_t lock;
     Arena arena;
@@ -253,6 +255,9 @@ void examine_variable(Monitor *monitor, uint64_t source);
 void doubt_variables(const Monitor *monitor);
 void use_undefined(Monitor *monitor, uint32_t origin, uint32_t site, uint32_t thread);
 void report_unwritten_reads(GridMonitor *grid);
+
+// fresh.c: before each of the grid's accesses to an allocation whose shadow is fresh.
+void notice_host_writes(const GridMonitor *grid, const Tracked *allocation);
 
 // copies.c
 void begin_copy(const Access *access, const Target *target, unsigned lane);

@@ -106,6 +106,8 @@ static void report_unwritten_read(const GridMonitor *grid, const HeldRead *read)
         .message = message,
         .allocation = touch->allocation,
         .actors = {actor_of(grid->episode, read->block, touch->thread, touch->site)}};
+    if (touch->allocation && tracked_is_shared(touch->allocation))
+        finding.cure = "write it first; new memory is often zero, but CUDA does not clear it";
     Actor user = actor_of(grid->episode, read->block, read->user, read->use_site);
     user.action = "the value is used here";
     if (user.line != finding.actors[0].line) finding.actors[1] = user;
