@@ -1,10 +1,12 @@
 #include "cpu/check/check.h"
 
+#include "cpu/check/device/monitor.h"
 #include "cpu/check/errors.h"
 #include "cpu/check/finding.h"
 #include "cpu/check/frees.h"
 #include "cpu/check/order.h"
 #include "cpu/check/ranges.h"
+#include "cpu/check/system_calls.h"
 #include "cpu/check/watch.h"
 #include "cpu/engine/callbacks.h"
 #include "cpu/engine/workers.h"
@@ -15,10 +17,18 @@ enum { PATIENCE_NANOSECONDS = 50000000 };
 static _Thread_local struct {
     Task *running;
     Context *queued_in; // during this API call
-    bool is_library_call;
+    bool is_library_call, is_counted;
 } this_thread;
 
-void check_set_running_task(Task *task) { this_thread.running = task; }
+static atomic_uint host_thread_count;
+
+void check_set_running_task(Task *task) {
+    if ((task ? task : this_thread.running)->work->type->node_type == CU_GRAPH_NODE_TYPE_HOST)
+        monitor_note_host_function(task ? 1 : -1);
+    this_thread.running = task;
+}
+
+unsigned check_host_thread_count(void) { return host_thread_count; }
 Task *check_running_task(void) { return this_thread.running; }
 bool check_is_library_call(void) { return this_thread.is_library_call; }
 static void set_library_call(bool is_library) { this_thread.is_library_call = is_library; }
@@ -29,6 +39,7 @@ static void start(void) {
     trace_capture(&unused, NULL);
     findings_open();
     watch_start();
+    system_calls_intercept();
 }
 
 void check_start(void) {
@@ -46,7 +57,13 @@ const CheckHooks *give_hooks(void) {
     return &hooks;
 }
 
-void check_enter(void) { errors_begin_call(); }
+void check_enter(void) {
+    if (!this_thread.is_counted && !this_thread.running) {
+        this_thread.is_counted = true;
+        host_thread_count++;
+    }
+    errors_begin_call();
+}
 
 void check_task_queued(Task *task) {
     if (!task->parent) this_thread.queued_in = task->context;

@@ -1,23 +1,19 @@
 #include "cpu/check/watch.h"
 
-#include "base/error.h"
 #include "base/guard.h"
 #include "base/pages.h"
 #include "base/table.h"
 #include "cpu/check/finding.h"
-#include "cpu/check/frees.h"
+#include "cpu/check/host_access.h"
 #include "cpu/check/order.h"
 #include "cpu/check/zone.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <errno.h>
 
 enum {
     OPENING_STEP = 64 << 20,
     RECENTLY_FREED = 16,
     GUARDED_HEADERS = 16,
-    // Within this much code, the C library's free reads the header before the block.
-    START_OF_FREE = 128,
     // Bytes are sampled this far apart, and twice as many are room for a buffer.
     SAMPLE_STEP = 64,
     // One this small holds results, and stdio would not hand a part of it to the system.
@@ -51,6 +47,9 @@ static struct {
     size_t extent[ZONE_COUNT];
     bool is_device_open, is_due;
     LIST(Guard) guarded;
+    // While system calls have been lent memory, guards are lifted or not yet applied.
+    size_t loan_count;
+    bool has_open_guards;
     // The address of the access that is being let through, and how many were since the closing.
     uint64_t stepped, step_count;
     const Tracked *freed[RECENTLY_FREED];
@@ -109,10 +108,17 @@ void watch_freed(const Tracked *tracked) {
     watch.freed[watch.freed_count++ % RECENTLY_FREED] = tracked;
 }
 
+static void apply(Guard guard) {
+    if (watch.loan_count)
+        watch.has_open_guards = true;
+    else
+        protect(guard.range, guard.access);
+}
+
 static void guard(Range range, PageAccess access) {
     if (access == PAGES_READ_WRITE || watch.guarded.count == MAX_GUARDED_RANGES) return;
     LIST_PUSH(&watch.arena, &watch.guarded, (Guard){range, access});
-    protect(range, access);
+    apply((Guard){range, access});
 }
 
 // Whether the host may not make this access to some byte of the range.
@@ -204,49 +210,6 @@ void watch_close(void) {
     if (is_afforded) watch.spent += time_now() - began;
 }
 
-// Reports the access if it is a mistake, and says whether it is.
-static bool judge(const Tracked *tracked, const Fault *fault) {
-    const char *verb = fault->is_write ? "writes" : "reads",
-               *kind = ledger_kind_name(tracked->kind);
-    char message[ERROR_MESSAGE_SIZE], action[ERROR_MESSAGE_SIZE];
-    Finding finding = {FINDING_DEVICE_POINTER, message, .allocation = tracked};
-    if (!tracked_is_shared(tracked)) {
-        snprintf(message, sizeof message, "the host %s %s, which only the device can reach", verb,
-                 kind);
-        if (fault->is_write && !tracked->is_freed) shadow_excuse(tracked->shadow);
-    } else if (tracked->is_freed) {
-        finding.kind = FINDING_USE_AFTER_FREE;
-        snprintf(message, sizeof message, "the host %s %s that has been freed", verb, kind);
-    } else {
-        uint32_t other =
-            tracked_holds(tracked, fault->address, 1)
-                ? shadow_find_pending(order_host(), tracked, fault->address, 1, fault->is_write)
-                : 0;
-        if (!other) return false;
-        finding.kind = fault->is_write ? FINDING_EARLY_WRITE : FINDING_EARLY_READ;
-        snprintf(message, sizeof message, "the host %s %s without waiting for the %s that %s it",
-                 verb, kind, order_noun(other), fault->is_write ? "uses" : "writes");
-        snprintf(action, sizeof action, "this %s may still be running", order_noun(other));
-        finding.actors[1] = (Actor){action, .operation = other};
-        finding.group = (uintptr_t)order_origin(other);
-    }
-    if (!finding.group) finding.group = tracked->start;
-    Trace trace;
-    trace_capture(&trace, fault->instruction);
-    finding.actors[0].trace = &trace;
-    check_report(&finding);
-    return true;
-}
-
-// The C library would abort the program next, and not say where.
-static void stop_if_in_free(const Tracked *tracked, const Fault *fault) {
-    if ((uintptr_t)fault->instruction - (uintptr_t)free >= START_OF_FREE) return;
-    Trace trace;
-    trace_capture(&trace, fault->instruction);
-    frees_report_refusal(tracked->start, FREER_C_LIBRARY, &(Actor){.trace = &trace});
-    check_stop();
-}
-
 static const Guard *guard_at(uint64_t address) {
     LIST_EACH (each, &watch.guarded)
         if (address >= each->range.start && address < each->range.end) return each;
@@ -256,7 +219,7 @@ static const Guard *guard_at(uint64_t address) {
 static void guard_again(void) {
     pthread_mutex_lock(&lock);
     const Guard *found = guard_at(watch.stepped);
-    if (found) protect(pages_around(watch.stepped, 1), found->access);
+    if (found) apply((Guard){pages_around(watch.stepped, 1), found->access});
     pthread_mutex_unlock(&lock);
 }
 
@@ -281,14 +244,55 @@ static bool mend(const Fault *fault) {
     if (!tracked || tracked->kind == TRACKED_MAPPED ||
         fault->address == (uintptr_t)fault->instruction)
         return false;
-    stop_if_in_free(tracked, fault);
-    bool is_mistake = judge(tracked, fault);
+    HostAccess access = {fault->address, 1, fault->is_write, fault->instruction};
+    host_access_stop_if_in_free(tracked, &access);
+    bool is_mistake = host_access_judge(tracked, &access);
     pthread_mutex_lock(&lock);
     bool is_open = open_for(tracked, fault, is_mistake);
     pthread_mutex_unlock(&lock);
     bool may_retry = is_open || retried != fault->address;
     retried = is_open ? 0 : fault->address;
     return may_retry;
+}
+
+static void lift_guards(Range range) {
+    LIST_EACH (each, &watch.guarded) {
+        if (each->range.end <= range.start || each->range.start >= range.end) continue;
+        protect(each->range, PAGES_READ_WRITE);
+        watch.has_open_guards = true;
+    }
+}
+
+bool watch_lend(const struct iovec *buffers, int count, bool is_write) {
+    bool is_lent = false;
+    for (int i = 0; buffers && i < count && the_device.is_ready; i++) {
+        HostAccess access = {(uintptr_t)buffers[i].iov_base, buffers[i].iov_len,
+                             .is_write = is_write};
+        const Tracked *tracked = access.size ? ledger_find(access.address) : NULL;
+        if (!tracked || tracked->kind == TRACKED_MAPPED ||
+            !tracked_holds(tracked, access.address, 1))
+            continue;
+        host_access_judge(tracked, &access);
+        if (!tracked_is_shared(tracked)) continue;
+        pthread_mutex_lock(&lock);
+        watch.loan_count += !is_lent;
+        is_lent = true;
+        lift_guards(
+            pages_around(access.address, tracked_share(tracked, access.address, access.size)));
+        pthread_mutex_unlock(&lock);
+    }
+    return is_lent;
+}
+
+void watch_take_back(void) {
+    int saved = errno;
+    pthread_mutex_lock(&lock);
+    if (--watch.loan_count == 0 && watch.has_open_guards) {
+        watch.has_open_guards = false;
+        LIST_EACH (each, &watch.guarded) apply(*each);
+    }
+    pthread_mutex_unlock(&lock);
+    errno = saved;
 }
 
 // The child has no device, and may use its copy of the memory as it likes.

@@ -196,6 +196,76 @@ SCENE(system_call_beside_a_copy) {
     EXPECT(read(file, halves, 160) == 160);
 }
 
+SCENE(system_calls_on_a_small_buffer) {
+    Device data;
+    int *small, file = open("/dev/zero", O_RDWR), ends[2];
+    OK(cudaMallocHost(&small, 64));
+    OK(pipe(ends));
+    fill_on(0, data, 1);
+    OK(cudaMemcpyAsync(small, data, 32, cudaMemcpyDeviceToHost));
+    EXPECT(read(file, small + 8, 32) == 32);
+    EXPECT(write(ends[1], small + 8, 32) == 32);
+    FILE *stream = fdopen(file, "r");
+    setbuf(stream, nullptr);
+    EXPECT(fread(small + 8, 4, 8, stream) == 8);
+    EXPECT(small[0] == 1); // finds: early-read
+    OK(cudaFreeHost(small));
+}
+
+SCENE(copy_begins_during_a_system_call) {
+    Device data;
+    int *small, ends[2];
+    OK(cudaMallocHost(&small, 64));
+    OK(pipe(ends));
+    std::thread reader([&] { EXPECT(read(ends[0], small + 8, 4) == 4); });
+    usleep(20000);
+    fill_on(0, data, 1);
+    OK(cudaMemcpyAsync(small, data, 32, cudaMemcpyDeviceToHost));
+    EXPECT(write(ends[1], "four", 4) == 4);
+    reader.join();
+    OK(cudaFreeHost(small));
+}
+
+SCENE(result_saved_early) {
+    Device data;
+    Pinned result;
+    FILE *file = tmpfile();
+    download(0, result, data);
+    EXPECT(fwrite(result, sizeof(int), N, file) == N); // finds: early-read
+    host[0] = write(fileno(file), data, BYTES);        // finds: device-pointer
+}
+
+__global__ void await(volatile int *flag) {
+    while (!*flag) continue;
+}
+
+// Longer than a kernel may poll while the host waits for it.
+static void dawdle(void *) { usleep(1300000); }
+
+SCENE(slow_host_function_releases_a_kernel) {
+    Device flag;
+    Stream first, second;
+    OK(cudaMemset(flag, 0, 4));
+    await<<<1, 1, 0, first>>>(flag);
+    OK(cudaLaunchHostFunc(second, dawdle, nullptr));
+    OK(cudaMemsetAsync(flag, 1, 4, second));
+    OK(cudaDeviceSynchronize());
+}
+
+SCENE(slow_thread_releases_a_kernel) {
+    Device flag;
+    Stream first;
+    OK(cudaMemset(flag, 0, 4));
+    await<<<1, 1, 0, first>>>(flag);
+    std::thread other([&] {
+        Stream second;
+        dawdle(nullptr);
+        OK(cudaMemsetAsync(flag, 1, 4, second));
+    });
+    OK(cudaStreamSynchronize(first));
+    other.join();
+}
+
 SCENE(copies_race) {
     Device data;
     Pinned source;

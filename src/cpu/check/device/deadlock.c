@@ -1,8 +1,10 @@
 // Threads that wait for good: at barriers that cannot fill, or in loops that poll in vain.
 //
 // Polling is in vain when every block that has begun keeps coming back without having changed
-// memory. Only the host could still help, so how long that may go on depends on whether it can.
+// memory. Only the host could still help, so how long that may go on depends on whether it can. The
+// work behind a host function may be the answer, so the time that one takes does not count.
 #include "base/machine.h"
+#include "cpu/check/check.h"
 #include "cpu/check/device/state.h"
 
 static const uint64_t SHORT_PATIENCE = 1000000000, LONG_PATIENCE = 20000000000; // nanoseconds
@@ -10,7 +12,7 @@ enum { LEAST_ROUNDS = 64 };
 
 // In a round, each live block stalls once. What is not atomic has the device's lock.
 static struct {
-    _Atomic size_t live_count;
+    _Atomic size_t live_count, host_function_count;
     _Atomic bool has_progress;
     size_t stalled_count;
     uint64_t round, first_quiet_round, quiet_since, awaited_since;
@@ -22,6 +24,11 @@ void note_progress_of_blocks(int change) {
     if (!blocks.has_progress) blocks.has_progress = true;
 }
 
+void monitor_note_host_function(int change) {
+    blocks.has_progress = true;
+    blocks.host_function_count += change;
+}
+
 static _Noreturn void stop(Monitor *monitor, const Finding *finding) {
     report_races(monitor);
     report_unwritten_reads(monitor->grid);
@@ -31,7 +38,8 @@ static _Noreturn void stop(Monitor *monitor, const Finding *finding) {
 
 static bool is_stuck(Monitor *monitor, bool is_awaited) {
     uint64_t now = time_now();
-    if (atomic_exchange(&blocks.has_progress, false) || monitor->has_changed_memory) {
+    if (blocks.host_function_count || atomic_exchange(&blocks.has_progress, false) ||
+        monitor->has_changed_memory) {
         blocks.first_quiet_round = ++blocks.round;
         blocks.quiet_since = blocks.awaited_since = now;
         blocks.stalled_count = 0;
@@ -39,7 +47,7 @@ static bool is_stuck(Monitor *monitor, bool is_awaited) {
     }
     if (!is_awaited) blocks.awaited_since = now;
     const Tracked *polled = monitor->last_poll.allocation;
-    blocks.polls_host |= polled && tracked_is_shared(polled);
+    blocks.polls_host |= polled && tracked_is_open_to_others(polled);
     blocks.stalled_count += monitor->stall_round != blocks.round;
     monitor->stall_round = blocks.round;
     if (blocks.stalled_count < blocks.live_count) return false;
@@ -54,7 +62,7 @@ void monitor_stall(Block *block) {
     const GridMonitor *grid = monitor->grid;
     if (!monitor->has_polled) monitor->has_changed_memory = true;
     device_lock();
-    bool is_final = is_stuck(monitor, workers_waiter_count());
+    bool is_final = is_stuck(monitor, workers_waiter_count() >= check_host_thread_count());
     device_unlock();
     monitor->has_polled = false;
     if (!is_final) return;

@@ -18,6 +18,8 @@ void monitor_begin_block(GridMonitor *grid, Block *block);
 void monitor_end_block(Block *block);
 // The block only polls. Does not return if nothing can ever answer it.
 void monitor_stall(Block *block);
+// One begins, with 1, or ends, with -1. Needs no lock.
+void monitor_note_host_function(int change);
 // All of the block's threads wait for each other.
 _Noreturn void monitor_deadlock(Block *block);
 void monitor_destroy(Monitor *monitor);
