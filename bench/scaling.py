@@ -28,15 +28,39 @@ add.u64 %p, %p, %offset; ld.global.u32 %r0, [%p]; mov.u32 %s, tile; mad.lo.u32 %
 """
 
 
-def repeat(count: int, text: str) -> str:
+def repeat(count: int, text: str, backwards: bool = False) -> str:
     """In each copy, # stands for its number."""
-    return "".join(text.replace("#", str(i + 1)) + "\n" for i in range(count))
+    numbers = range(count, 0, -1) if backwards else range(1, count + 1)
+    return "".join(text.replace("#", str(i)) + "\n" for i in numbers)
 
 
 STEP = "mad.lo.u32 %r0, %r0, %r0, #;"
 STORE = "st.global.u32 [%p+#*1024], %r0;"
 SCATTER = "mad.wide.u32 %offset, %r0, 4, %p; st.global.u32 [%offset], #;"
 FUNCTION = ".func (.reg .b32 %r0) f#(.reg .b32 %x) { mad.lo.u32 %r0, %x, %x, #; ret; }"
+MATRIX = (
+    "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%r0, %r1}, {%r0, %r1}, {%s}, {%r0, %r1};"
+)
+
+
+def switch(count: int) -> str:
+    """An interpreter's loop."""
+    targets = ", ".join(f"L{i + 1}" for i in range(count))
+    return kernel(
+        f"T: .branchtargets {targets};\nTOP: rem.u32 %r2, %r0, {count}; brx.idx %r2, T;\n"
+        + repeat(count, f"L#: {STEP} {STORE} bra END;")
+        + "END: setp.ne.u32 %q, %r0, 0; @%q bra TOP;"
+    )
+
+
+def call_tree(depth: int) -> str:
+    """Each function calls the one before it twice."""
+    functions = [FUNCTION.replace("#", "0")]
+    for i in range(depth):
+        calls = f"call (%r0), f{i}, (%x); call (%r0), f{i}, (%r0);"
+        functions.append(f".func (.reg .b32 %r0) f{i + 1}(.reg .b32 %x) {{ {calls} ret; }}")
+    return "\n".join(functions) + kernel(f"call (%r0), f{depth}, (%r0);")
+
 
 # The smaller size for the assembler, and the text for a size.
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
@@ -53,6 +77,47 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         lambda n: kernel(repeat(n, f"setp.lt.u32 %q, %r0, #; @%q bra L#; {STEP} {STORE} L#:")),
     ),
     "loops": (50, lambda n: kernel(repeat(n, f"L#: {STEP} setp.lt.u32 %q, %r0, #; @%q bra L#;"))),
+    "uniform": (
+        100,
+        lambda n: kernel(
+            repeat(
+                n, f"mov.u32 %r2, %nctaid.x; setp.lt.u32 %q, %r2, #; @%q bra L#; {STEP} {STORE} L#:"
+            )
+        ),
+    ),
+    "exits": (100, lambda n: kernel(repeat(n, f"setp.eq.u32 %q, %r0, #; @%q ret; {STEP} {STORE}"))),
+    "ladder": (
+        100,
+        lambda n: kernel(
+            repeat(n, f"setp.ne.u32 %q, %r0, #; @%q bra L#; {STEP} {STORE} bra END; L#:") + "END:"
+        ),
+    ),
+    "switch": (100, switch),
+    "if-nest": (
+        100,
+        lambda n: kernel(
+            repeat(n, f"setp.lt.u32 %q, %r0, #; @%q bra L#; {STEP}")
+            + repeat(n, f"L#: {STEP} {STORE}", backwards=True)
+        ),
+    ),
+    "loop-nest": (
+        25,
+        lambda n: kernel(
+            repeat(n, f"L#: {STEP}")
+            + repeat(n, f"{STEP} setp.lt.u32 %q, %r0, #; @%q bra L#;", backwards=True)
+        ),
+    ),
+    "call-tree": (30, call_tree),
+    "live": (
+        200,
+        lambda n: kernel(
+            repeat(n, ".reg .b32 %v#; ld.global.u32 %v#, [%p+#*4096];")
+            + repeat(n, f"add.u32 %r0, %r0, %v#; {STORE}", backwards=True)
+        ),
+    ),
+    "shuffles": (200, lambda n: kernel(repeat(n, "shfl.sync.idx.b32 %r0, %r0, %r0, 31, -1;"))),
+    "atomics": (100, lambda n: kernel(repeat(n, "atom.global.add.u32 %r0, [%p+#*4], %r0;"))),
+    "matrices": (100, lambda n: kernel(repeat(n, MATRIX))),
     "barriers": (
         50,
         lambda n: kernel(

@@ -31,6 +31,7 @@ typedef struct Kernel {
     bool flushes_subnormals;
     const struct SiteTable *profile; // NULL in other modes
     uint64_t frame_size;
+    unsigned section_size; // see analysis/sections.h
     // Threads can stand at different resume points, so the driver schedules them. Otherwise all
     // that live come to the same barrier, and the block runs region after region on its own.
     bool scheduled;

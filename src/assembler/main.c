@@ -25,6 +25,7 @@ static const char USAGE[] =
     "\n"
     "  HEDDLE_LANES=128|256|512  use vector registers of this many bits\n"
     "  HEDDLE_GANG=8|16|32|64    run this many threads side by side, where the kernel allows it\n"
+    "  HEDDLE_SECTION=SIZE       cut large regions into functions of about this many operations\n"
     "  HEDDLE_VERIFY=1           check the IR behind every stage\n";
 
 static unsigned number_in(const char *variable) {
@@ -71,6 +72,7 @@ static bool parse_request(Arena *arena, int count, char **arguments, Request *re
     *request = (Request){.stack_size = NATIVE_MIN_STACK,
                          .vector_bits = number_in("HEDDLE_LANES"),
                          .gang_width = number_in("HEDDLE_GANG"),
+                         .section_size = number_in("HEDDLE_SECTION"),
                          .verify = number_in("HEDDLE_VERIFY")};
 #ifndef NDEBUG
     request->verify = true;

@@ -1,6 +1,7 @@
 #include "assembler/pipeline.h"
 
 #include "assembler/analysis/cost.h"
+#include "assembler/analysis/sections.h"
 #include "assembler/analysis/width.h"
 #include "assembler/check/check.h"
 #include "assembler/emit/emit.h"
@@ -106,16 +107,18 @@ static bool read_kernel(Arena *arena, const Request *request, const Machine *mac
     if (!module || !lower_kernel(arena, module, request, machine, &lowered, error)) return false;
     const uint32_t *extents = request->block_size;
     lowered.function->thread_count = extents[0] * extents[1] * extents[2];
-    *kernel = (Kernel){.arena = arena,
-                       .name = request->kernel,
-                       .mode = request->mode,
-                       .module = module,
-                       .shared_variables = lowered.shared_variables,
-                       .shared_offsets = lowered.shared_offsets,
-                       .profile = lowered.profile,
-                       .function = lowered.function,
-                       .static_shared_size = lowered.static_shared_size,
-                       .flushes_subnormals = lowered.flushes_subnormals};
+    *kernel =
+        (Kernel){.arena = arena,
+                 .name = request->kernel,
+                 .mode = request->mode,
+                 .module = module,
+                 .section_size = request->section_size ? request->section_size : USUAL_SECTION_SIZE,
+                 .shared_variables = lowered.shared_variables,
+                 .shared_offsets = lowered.shared_offsets,
+                 .profile = lowered.profile,
+                 .function = lowered.function,
+                 .static_shared_size = lowered.static_shared_size,
+                 .flushes_subnormals = lowered.flushes_subnormals};
     return true;
 }
 
@@ -129,6 +132,8 @@ static bool analyse_regions(const Request *request, Kernel *kernel, const Machin
                   choose_width(region->function, machine, request->gang_width));
         if (!kernel->scheduled) split_wide_region(region, machine, request->gang_width);
         LIST_EACH (piece, &region->pieces) {
+            if (cut_long_blocks((*piece)->function))
+                *piece = analyse_lanes((*piece)->function, (*piece)->width);
             if (!verify(request, "lanes", (*piece)->function, error)) return false;
             if (!wants(request, "lanes")) continue;
             text_format(dump, "region %td, %u lanes, about %.3g cycles for each thread\n",

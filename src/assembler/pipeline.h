@@ -12,10 +12,11 @@ typedef struct Request {
     uint32_t block_size[3]; // 0 for an extent that is read at run time
     uint32_t stack_size;    // of each thread
     ToolMode mode;
-    unsigned vector_bits; // 0 for the CPU's
-    unsigned gang_width;  // 0 to choose for each region
-    bool verify;          // the IR, after every stage
-    const char *dump;     // stop behind this stage and describe its result, or NULL
+    unsigned vector_bits;  // 0 for the CPU's
+    unsigned gang_width;   // 0 to choose for each region
+    unsigned section_size; // 0 for the usual; see analysis/sections.h
+    bool verify;           // the IR, after every stage
+    const char *dump;      // stop behind this stage and describe its result, or NULL
     // For debug/debug.h. If `is_joined`, the output is an object that exists, and gains the code.
     bool is_for_debugger, is_joined;
 } Request;

@@ -3,4 +3,5 @@
 set -eu
 arguments=$(sed -n 's|^// ARGUMENTS: ||p' "$3")
 # shellcheck disable=SC2086 # the arguments are meant to split
-HEDDLE_VERIFY=1 HEDDLE_GANG=32 "$1" --kernel k $arguments "$3" 2>&1 | "$2" "$3"
+env $(sed -n "s|^// ENVIRONMENT: ||p" "$3") HEDDLE_VERIFY=1 HEDDLE_GANG=32 \
+    "$1" --kernel k $arguments "$3" 2>&1 | "$2" "$3"

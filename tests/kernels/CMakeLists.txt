@@ -7,3 +7,6 @@ endforeach()
 # Many more seeds are recorded than there is time for here; run them after changing the assembler.
 heddle_test(kernels/random ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py check 0-19)
 heddle_test(kernels/model ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py model 0-19)
+# Tiny sections, so that ordinary kernels take the path of huge ones.
+heddle_test(kernels/sections ${CMAKE_COMMAND} -E env HEDDLE_SECTION=8 HEDDLE_LANES=256
+            ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py check 20-29)

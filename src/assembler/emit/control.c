@@ -13,9 +13,6 @@
 // In a kernel. More would cost more time in LLVM than they are likely to save.
 enum { MAX_COPIES = 40 };
 
-// LLVM takes quadratic time over one block, so a longer one than this is cut into pieces.
-enum { LONGEST_BLOCK = 2000, PIECE_LENGTH = 200 };
-
 // Where control goes to run a block.
 typedef struct Entry {
     LLVMBasicBlockRef code;
@@ -30,6 +27,7 @@ typedef struct Control {
     Entry *entries; // for the blocks of `lanes`; the region has one more, for its end
     Wide *phis;     // by value id
     const bool *rare;
+    const SectionPlan *plan;
     Code gang_mask;
     bool gang_is_full;
     uint32_t copied_until; // blocks below this index are the rare alternative to a copy
@@ -39,6 +37,15 @@ static const Entry *entry_of(const Control *c, uint32_t index) {
     while (c->outer && (index <= c->lanes->first_block || index > c->lanes->last_block))
         c = c->outer;
     return &c->entries[index - c->lanes->first_block];
+}
+
+static bool in_one_section(const Control *c, uint32_t a, uint32_t b) {
+    return !c->e->sections || c->plan->section_of[a] == c->plan->section_of[b];
+}
+
+static LLVMBasicBlockRef way_to(const Control *c, const IrBlock *from, uint32_t index) {
+    return in_one_section(c, from->index, index) ? entry_of(c, index)->code
+                                                 : leave_section(c->e, index);
 }
 
 static unsigned part_count(const Emitter *e, const IrValue *value) {
@@ -133,7 +140,7 @@ static void send_some_lanes(Control *c, const IrBlock *from, const IrBlock *to, 
 }
 
 static void go_towards(Control *c, const IrBlock *from, uint32_t target) {
-    LLVMBuildBr(c->e->b, entry_of(c, flow_next(c->lanes, from, target))->code);
+    LLVMBuildBr(c->e->b, way_to(c, from, flow_next(c->lanes, from, target)));
 }
 
 static void take_edge(Control *c, const IrBlock *from, const IrBlock *to) {
@@ -194,13 +201,6 @@ static void receive_lanes(Control *c, const Entry *entry) {
     if (entry->mask) store(e, constant_like(e->mask, 0), entry->mask);
 }
 
-// LLVM does not join a block to the one before it if its address has been taken.
-static void cut_block(Emitter *e) {
-    LLVMBasicBlockRef rest = new_block(e);
-    LLVMBlockAddress(e->function, rest);
-    go_on_in(e, rest);
-}
-
 static void emit_body(Control *c, const IrBlock *block) {
     Emitter *e = c->e;
     if (e->limited && e->limited[block->index]) {
@@ -208,25 +208,19 @@ static void emit_body(Control *c, const IrBlock *block) {
         Code known = load(e, LLVMTypeOf(last_lane_works), e->later_gangs_work);
         store(e, binary(e, LLVMOr, known, last_lane_works), e->later_gangs_work);
     }
-    size_t length = 0, emitted = 0;
-    for (const IrValue *value = block->first; value; value = value->next) length++;
-    for (const IrValue *value = block->first; value != block->last; value = value->next) {
-        if (length > LONGEST_BLOCK && ++emitted % PIECE_LENGTH == 0) cut_block(e);
+    // LLVM does not join a block to the one before it if its address has been taken.
+    if (block->was_cut_off) LLVMBlockAddress(e->function, LLVMGetInsertBlock(e->b));
+    for (const IrValue *value = block->first; value != block->last; value = value->next)
         emit_value(e, value);
-    }
     emit_terminator(c, block);
 }
 
-static void declare_entries(Control *c) {
+static void declare_mask(Control *c, uint32_t index) {
     Emitter *e = c->e;
-    size_t count = c->lanes->last_block - c->lanes->first_block + 1;
-    c->entries = NEW_ARRAY(e->arena, Entry, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        c->entries[i].code = new_block(e);
-        if (!c->lanes->flows[i].waiting.count) continue;
-        c->entries[i].mask = new_variable(e, LLVMTypeOf(c->gang_mask));
-        store(e, constant_like(c->gang_mask, 0), c->entries[i].mask);
-    }
+    uint32_t place = index - c->lanes->first_block;
+    if (!c->lanes->flows[place].waiting.count) return;
+    c->entries[place].mask = new_variable(e, LLVMTypeOf(c->gang_mask));
+    store(e, constant_like(c->gang_mask, 0), c->entries[place].mask);
 }
 
 static void emit_block(Control *c, const IrBlock *block);
@@ -241,9 +235,14 @@ static void emit_full_copy(Control *c, const Lanes *lanes) {
                     lanes,
                     .phis = c->phis,
                     .rare = c->rare,
+                    .plan = c->plan,
                     .gang_mask = constant_like(e->mask, UINT64_MAX),
                     .gang_is_full = true};
-    declare_entries(&copy);
+    copy.entries = NEW_ARRAY(e->arena, Entry, lanes->last_block - lanes->first_block + 1);
+    for (uint32_t i = lanes->first_block; i <= lanes->last_block; i++) {
+        copy.entries[i - lanes->first_block].code = new_block(e);
+        declare_mask(&copy, i);
+    }
     LLVMBasicBlockRef partial = new_block(e);
     branch_likely(e, test_full(e), copy.entries[0].code, partial);
     e->lanes = lanes;
@@ -265,10 +264,10 @@ static void emit_block(Control *c, const IrBlock *block) {
     bool may_copy = !e->is_full && e->copy_count < MAX_COPIES && block->index >= c->copied_until &&
                     !c->rare[block->index];
     const Lanes *copy = may_copy ? plan_full_copy(c->lanes, block) : NULL;
-    if (copy) emit_full_copy(c, copy);
+    if (copy && in_one_section(c, block->index, copy->last_block)) emit_full_copy(c, copy);
     receive_inputs(c, block);
     if (flow->may_be_empty && flow->waiting.count) {
-        LLVMBasicBlockRef body = new_block(e), onwards = entry_of(c, flow->waiting.items[0])->code;
+        LLVMBasicBlockRef body = new_block(e), onwards = way_to(c, block, flow->waiting.items[0]);
         Code empty = compare_with(e, LLVMIntEQ, e->mask, 0);
         if (c->rare[block->index])
             branch_likely(e, empty, onwards, body);
@@ -289,17 +288,54 @@ static void declare_phis(Control *c, const IrBlock *block) {
     }
 }
 
+static void emit_blocks(Control *c, uint32_t first, uint32_t end) {
+    IrBlock *const *blocks = c->lanes->function->blocks.items;
+    for (uint32_t i = first; i < end; i++) {
+        c->entries[i].code = new_block(c->e);
+        if (!c->plan->is_awaited_elsewhere[i]) declare_mask(c, i);
+    }
+    for (uint32_t i = first; i < end; i++)
+        if (!c->plan->is_awaited_elsewhere[i]) declare_phis(c, blocks[i]);
+    for (uint32_t i = first; i < end; i++) emit_block(c, blocks[i]);
+}
+
+// Variables that must outlast a section's call belong to the region's function.
+static void emit_in_sections(Control *c) {
+    Emitter *e = c->e;
+    const IrFunction *function = c->lanes->function;
+    EACH_BLOCK (block, function) {
+        if (!c->plan->is_awaited_elsewhere[block->index]) continue;
+        declare_mask(c, block->index);
+        declare_phis(c, block);
+    }
+    begin_sections(e, c->plan);
+    for (uint32_t number = 0, first = 0, end = 0; number < c->plan->count; number++, first = end) {
+        while (c->plan->section_of[end] == number) end++;
+        begin_section(e, number);
+        emit_blocks(c, first, end);
+    }
+    LLVMBasicBlockRef *entries = NEW_ARRAY(e->arena, LLVMBasicBlockRef, function->blocks.count);
+    for (size_t i = 0; i < function->blocks.count; i++) entries[i] = c->entries[i].code;
+    end_sections(e, entries);
+}
+
 void emit_gang(Emitter *e) {
     const IrFunction *function = e->lanes->function;
+    size_t count = function->blocks.count;
+    SectionPlan plan = plan_sections(e->lanes, e->kernel->section_size);
     Control c = {.e = e,
                  .lanes = e->lanes,
+                 .entries = NEW_ARRAY(e->arena, Entry, count + 1),
                  .phis = NEW_ARRAY(e->arena, Wide, function->value_count),
                  .rare = find_rare_blocks(function),
+                 .plan = &plan,
                  .gang_mask = e->mask,
                  .gang_is_full = e->is_full};
-    declare_entries(&c);
-    LLVMBasicBlockRef end = c.entries[function->blocks.count].code = new_block(e);
-    EACH_BLOCK (block, function) declare_phis(&c, block);
-    EACH_BLOCK (block, function) emit_block(&c, block);
-    go_on_in(e, end);
+    if (plan.count > 1) {
+        emit_in_sections(&c);
+        return;
+    }
+    c.entries[count].code = new_block(e);
+    emit_blocks(&c, 0, count);
+    go_on_in(e, c.entries[count].code);
 }

@@ -4,10 +4,16 @@
 // In LLVM every value is an integer, or a vector of them with one element for each lane. A mask is
 // a scalar with one bit for each lane, and is never zero while a block's code runs. Lanes that are
 // switched off compute rubbish, so no operation may trap or be undefined on any input.
+//
+// In two ways this asks more of LLVM than its reference promises. A plain access that races with
+// another worker is taken to give some value, where the reference says undef: vector loads read
+// their neighbours' lanes, and users' kernels race. And an ordered access is a volatile one beside
+// a fence, since an atomic one cannot be a vector. Both hold for the passes in backend.c.
 #ifndef HEDDLE_ASSEMBLER_EMIT_EMITTER_H
 #define HEDDLE_ASSEMBLER_EMIT_EMITTER_H
 
 #include "assembler/analysis/address.h"
+#include "assembler/analysis/sections.h"
 #include "assembler/kernel.h"
 #include "assembler/machine.h"
 
@@ -20,6 +26,8 @@ typedef struct Wide {
     Code parts[MAX_SEGMENTS];
 } Wide;
 
+typedef struct Sections Sections;
+
 typedef struct Emitter {
     Arena *arena;
     const Machine *machine;
@@ -27,8 +35,10 @@ typedef struct Emitter {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef b;
-    LLVMBuilderRef prologue; // before the loop over gangs
+    LLVMBuilderRef prologue;        // at the start of the current function
+    LLVMBuilderRef region_prologue; // at that of the region's, while it is a section's; else NULL
     LLVMTypeRef i8, i32, i64, pointer;
+    bool flushes;        // the code runs with the processor flushing subnormals
     unsigned copy_count; // see analysis/coherence.h
 
     // Of the region being emitted.
@@ -41,6 +51,7 @@ typedef struct Emitter {
     const IrValueList *users;
     const bool *limited;   // see analysis/limit.h
     Code later_gangs_work; // a variable, if that is not NULL
+    Sections *sections;    // NULL if the region is one function
     LIST(Code) buffers;
     size_t buffers_in_use; // by the current operation
     Code rows;             // for services
@@ -55,6 +66,10 @@ typedef struct Emitter {
 
 // module.c
 Emitter new_emitter(Arena *arena, LLVMContextRef context, const Machine *machine, const char *name);
+// Makes a new function the current one.
+void add_function(Emitter *e, const char *name, LLVMTypeRef type);
+// Leaves the function's first block to e->prologue, and goes on in a second.
+void begin_prologue(Emitter *e);
 // To the current function. `text` is NULL for one of LLVM's keywords.
 void add_attribute(Emitter *e, const char *name, const char *text);
 
@@ -197,6 +212,17 @@ void call_service(Emitter *e, NativeServiceId id, Code first_thread, Code mask, 
 void declare_profile(Emitter *e);
 Code find_counters(Emitter *e);
 void emit_counting(Emitter *e, const IrValue *value);
+
+// sections.c: a huge region as several functions.
+void begin_sections(Emitter *e, const SectionPlan *plan);
+// Leaves the builder at code that runs whenever the section is called.
+void begin_section(Emitter *e, uint32_t number);
+// Where to go in order to run the block with this index, which is in another section.
+LLVMBasicBlockRef leave_section(Emitter *e, uint32_t index);
+// `entries` has each block's code. Goes on in the region's function.
+void end_sections(Emitter *e, const LLVMBasicBlockRef *entries);
+// Once the region's function is complete too.
+void connect_sections(Emitter *e);
 
 // control.c: the region's blocks, for one gang that starts with e->mask.
 void emit_gang(Emitter *e);

@@ -21,17 +21,29 @@ static LLVMTypeRef function_type(Emitter *e) {
                             1 + e->kernel->scheduled, false);
 }
 
-static void begin_function(Emitter *e, const char *name) {
-    e->function = LLVMAddFunction(e->module, name, function_type(e));
+void add_function(Emitter *e, const char *name, LLVMTypeRef type) {
+    e->function = LLVMAddFunction(e->module, name, type);
     LLVMSetLinkage(e->function, LLVMInternalLinkage);
     add_attribute(e, "nounwind", NULL);
+    if (e->flushes) add_attribute(e, "denormal-fp-math", "preserve-sign,preserve-sign");
     add_attribute(e, "target-cpu", e->machine->cpu);
     add_attribute(e, "target-features", e->machine->features);
     add_attribute(e, "prefer-vector-width", string_format(e->arena, "%u", e->machine->vector_bits));
     add_attribute(e, "min-legal-vector-width",
                   string_format(e->arena, "%u", e->machine->vector_bits));
-    e->block = LLVMGetParam(e->function, 0);
     LLVMPositionBuilderAtEnd(e->b, new_block(e));
+}
+
+void begin_prologue(Emitter *e) {
+    LLVMBasicBlockRef entry = LLVMGetInsertBlock(e->b);
+    go_on_in(e, new_block(e));
+    LLVMPositionBuilderBefore(e->prologue, LLVMGetBasicBlockTerminator(entry));
+    e->buffers.count = e->row_count = 0;
+}
+
+static void begin_block_function(Emitter *e, const char *name) {
+    add_function(e, name, function_type(e));
+    e->block = LLVMGetParam(e->function, 0);
 }
 
 static Code block_field(Emitter *e, LLVMTypeRef type, size_t offset) {
@@ -82,21 +94,19 @@ static bool find_gang_mask(Emitter *e, bool is_entry, bool is_last, Code thread_
 
 // The function returns the region that comes next, or 0 when the block is done.
 static Code emit_piece(Emitter *e, size_t index, const Lanes *lanes, bool is_last) {
-    begin_function(e, string_format(e->arena, "%s.%zu", e->kernel->name, index));
+    begin_block_function(e, string_format(e->arena, "%s.%zu", e->kernel->name, index));
     e->lanes = lanes;
     e->width = lanes->width;
     e->values = NEW_ARRAY(e->arena, Wide, lanes->function->value_count);
     e->users = ir_find_users(lanes->function);
-    e->buffers.count = e->row_count = 0;
     e->shared = block_field(e, e->pointer, offsetof(NativeBlock, shared));
     e->frame = block_field(e, e->pointer, offsetof(NativeBlock, frame));
     if (e->kernel->profile) e->counters = find_counters(e);
     Code thread_count = count_threads(e), zero = constant_of(e->i32, 0);
 
-    LLVMBasicBlockRef entry = LLVMGetInsertBlock(e->b), start = new_block(e), top = new_block(e);
+    begin_prologue(e);
+    LLVMBasicBlockRef start = LLVMGetInsertBlock(e->b), top = new_block(e);
     LLVMBasicBlockRef bottom = new_block(e), done = new_block(e);
-    go_on_in(e, start);
-    LLVMPositionBuilderBefore(e->prologue, LLVMGetBasicBlockTerminator(entry));
     e->next_point = new_variable(e, e->i32);
     store(e, zero, e->next_point);
 
@@ -124,6 +134,7 @@ static Code emit_piece(Emitter *e, size_t index, const Lanes *lanes, bool is_las
     LLVMBuildCondBr(e->b, goes_on, top, done);
     go_on_in(e, done);
     LLVMBuildRet(e->b, load(e, e->i32, e->next_point));
+    if (e->sections) connect_sections(e);
     return e->function;
 }
 
@@ -133,7 +144,7 @@ static Code emit_region(Emitter *e, size_t index) {
     for (size_t i = 0; i < pieces->count; i++)
         functions[i] = emit_piece(e, index, pieces->items[i], i + 1 == pieces->count);
     if (pieces->count == 1) return functions[0];
-    begin_function(e, string_format(e->arena, "%s.%zu", e->kernel->name, index));
+    begin_block_function(e, string_format(e->arena, "%s.%zu", e->kernel->name, index));
     for (size_t i = 0; i < pieces->count; i++)
         next = LLVMBuildCall2(e->b, function_type(e), functions[i], &e->block, 1, "");
     LLVMBuildRet(e->b, next);
@@ -143,7 +154,7 @@ static Code emit_region(Emitter *e, size_t index) {
 static Code emit_lockstep(Emitter *e, const Code *regions) {
     size_t count = e->kernel->regions.count;
     if (count == 1) return regions[0];
-    begin_function(e, e->kernel->name);
+    begin_block_function(e, e->kernel->name);
     LLVMBasicBlockRef *calls = NEW_ARRAY(e->arena, LLVMBasicBlockRef, count), done = new_block(e);
     for (size_t i = 0; i < count; i++) calls[i] = new_block(e);
     for (size_t i = 0; i < count; i++) {
@@ -223,6 +234,7 @@ Emitter new_emitter(Arena *arena, LLVMContextRef context, const Machine *machine
 LLVMModuleRef emit_kernel(LLVMContextRef context, const Kernel *kernel, const Machine *machine) {
     Emitter e = new_emitter(kernel->arena, context, machine, kernel->name);
     e.kernel = kernel;
+    e.flushes = kernel->flushes_subnormals;
     if (kernel->profile) declare_profile(&e);
     Code *regions = NEW_ARRAY(kernel->arena, Code, kernel->regions.count);
     for (size_t i = 0; i < kernel->regions.count; i++) regions[i] = emit_region(&e, i);

@@ -20,7 +20,7 @@ static Code leaf_code(Emitter *e, const IrValue *leaf) {
     Code *code = &e->values[leaf->id].parts[0];
     if (*code) return *code;
     LLVMBuilderRef here = e->b;
-    e->b = e->prologue;
+    e->b = e->region_prologue ? e->region_prologue : e->prologue;
     *code = load_leaf(e, leaf);
     e->b = here;
     return *code;
@@ -170,7 +170,9 @@ Code run_predicates(Emitter *e, unsigned first, unsigned count, unsigned bits) {
 Code blend(Emitter *e, Code mask, Code if_on, Code if_off) {
     if (is_vector(if_on))
         return choose(e, mask_vector(e, mask, element_bits(if_on)), if_on, if_off);
-    return binary(e, LLVMXor, if_off, binary(e, LLVMAnd, binary(e, LLVMXor, if_on, if_off), mask));
+    // `if_off` may be undef, which need not be the same at two uses.
+    return binary(e, LLVMOr, binary(e, LLVMAnd, if_on, mask),
+                  binary(e, LLVMAnd, if_off, LLVMBuildNot(e->b, mask, "")));
 }
 
 Code test_full(Emitter *e) {

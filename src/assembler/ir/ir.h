@@ -114,7 +114,8 @@ struct IrBlock {
     IrBlock *successors[2];
     unsigned successor_count;
     IrBlockList predecessors;
-    bool dispatches; // heads a loop that was made from irreducible control flow
+    bool dispatches;  // heads a loop that was made from irreducible control flow
+    bool was_cut_off; // from a long block, which it must not join again
     // The rest is valid after ir_order_blocks.
     uint32_t index;
     IrBlock *dominator;

@@ -41,6 +41,9 @@ void merge_accesses(IrFunction *function);
 // Moves pure values and restores down to their uses.
 void sink_values(IrFunction *function);
 
+// Cuts very long blocks into pieces, and returns whether there were any.
+bool cut_long_blocks(IrFunction *function);
+
 // Gives each loop a preheader, one latch that only jumps back, and a block on each exit edge.
 void normalise_loops(IrFunction *function);
 // Normalises the loops and passes each value that leaves one through a phi in an exit block,
