@@ -131,6 +131,24 @@ CASE(short_twin_rows_with_barriers) {
     marks.check([](unsigned i) { return i < 4; });
 }
 
+// Every operation here flushes, so the CPU does that itself. The operands become known constants
+// only in the assembler, and must not be folded as if there were subnormals.
+__global__ void flush_constants(const unsigned *in, unsigned *out) {
+    asm("{ .reg .f32 small, tiny, one, zero; .reg .pred p;\n"
+        "mov.f32 small, 1e-20; mov.f32 tiny, 1e-40; mov.f32 one, 1.0; mov.f32 zero, 0f80000000;\n"
+        "mul.ftz.f32 %0, small, small; fma.rn.ftz.f32 %1, small, small, tiny;\n"
+        "mul.ftz.f32 %2, %5, one; add.ftz.f32 %3, %5, zero;\n"
+        "setp.gt.ftz.f32 p, tiny, zero; selp.u32 %4, 1, 0, p; }"
+        : "=r"(out[0]), "=r"(out[1]), "=r"(out[2]), "=r"(out[3]), "=r"(out[4])
+        : "r"(*in));
+}
+
+CASE(constants_are_flushed) {
+    Array<> subnormal(1, [](unsigned) { return 77; }), out(5, noise);
+    flush_constants<<<1, 32>>>(subnormal, out);
+    out.check_all(0);
+}
+
 __global__ void copy_quads(const uint4 *in, uint4 *out, unsigned count) {
     if (threadIdx.x < count) out[threadIdx.x] = in[threadIdx.x];
 }

@@ -165,12 +165,30 @@ static Code float_result(Emitter *e, const IrValue *value, Code *operands) {
     }
 }
 
+static bool is_zero_or_one(const IrValue *value) {
+    enum { ONE = 0x3f800000 };
+    uint64_t magnitude = value->immediate & INT32_MAX;
+    return value->op == IR_CONSTANT && (!magnitude || magnitude == ONE);
+}
+
+// LLVM folds as if there were subnormals, whatever a function's attributes say: flushing is only
+// ever allowed, and never required. So it must not see the constants that would let it fold.
+static void hide_constants(Emitter *e, const IrValue *value, Code *floats) {
+    bool all_constant = true;
+    for (unsigned i = 0; i < value->operand_count; i++) all_constant &= LLVMIsConstant(floats[i]);
+    for (unsigned i = 0; i < value->operand_count; i++)
+        if (all_constant || (value->op != IR_FCOMPARE && is_zero_or_one(value->operands[i])))
+            floats[i] = simple_intrinsic(e, "llvm.arithmetic.fence", &floats[i], 1);
+}
+
 Code emit_arithmetic(Emitter *e, const IrValue *value, const Code *operands) {
     if (value->op == IR_FCANONICAL) return canonical_nan(e, operands[0]);
     if (!ir_has(value->op, READS_FLOAT | MAKES_FLOAT)) return integer_operation(e, value, operands);
     Code floats[3] = {NULL};
     for (unsigned i = 0; i < value->operand_count; i++)
         floats[i] = ir_has(value->op, READS_FLOAT) ? as_float(e, operands[i]) : operands[i];
+    if (e->flushes && ir_has(value->op, READS_FLOAT) && value->operands[0]->type == IR_I32)
+        hide_constants(e, value, floats);
     // IrRelation has the bits of LLVM's predicates.
     if (value->op == IR_FCOMPARE)
         return LLVMBuildFCmp(e->b, (LLVMRealPredicate)value->immediate, floats[0], floats[1], "");

@@ -172,21 +172,10 @@ static Arithmetic arithmetic_of(PtxOpcode opcode) {
     }
 }
 
-// Multiplying by 1 or adding 0 is a way to flush a value, and must not be optimised away.
-static bool may_be_identity(IrBuilder *b, IrValue *const *x) {
-    for (unsigned i = 0; i < 2 && x[i]; i++)
-        if (x[i]->op == IR_CONSTANT &&
-            (!(x[i]->immediate & INT32_MAX) ||
-             (x[i]->immediate & INT32_MAX) == ir_float(b, IR_I32, 1)->immediate))
-            return true;
-    return false;
-}
-
 static IrValue *arithmetic_element(Lowering *l, PtxType type, IrValue **bits) {
     IrBuilder *b = &l->builder;
     Arithmetic operation = arithmetic_of(l->mnemonic->opcode);
-    bool is_left_to_processor =
-        l->processor_flushes && type == PTX_F32 && !may_be_identity(b, bits);
+    bool is_left_to_processor = l->processor_flushes && type == PTX_F32;
     IrValue *x[PTX_MAX_OPERANDS];
     unsigned count = 0;
     if (is(l, PTX_RCP)) x[count++] = ir_float(b, width_of(type), 1);
