@@ -292,12 +292,3 @@ int command_doctor(const Invocation *invocation) {
     puts(has_failed ? "\nHeddle does not work until what FAILED is mended." : "\nHeddle works.");
     return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
-
-int command_cccl(const Invocation *invocation) {
-    const char *arguments[] = {
-        string_format(invocation->arena, "%s/libexec/install-cccl", invocation->toolkit),
-        invocation->toolkit, NULL};
-    Error error;
-    process_replace(invocation->arena, &(Command){.arguments = arguments}, &error);
-    return fail(EXIT_CANNOT_RUN, &error);
-}

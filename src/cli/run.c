@@ -1,17 +1,21 @@
-// `heddle run` and `heddle exec`. Both become the program, so its status and signals are its own.
+// `heddle run`, `exec` and `cccl`. Each becomes a program, whose status and signals are its own.
 #include "cli/subject.h"
 #include "compiler/words.h"
 
 #include <stdlib.h>
+
+static int become(Arena *arena, const StringList *words) {
+    Error error;
+    process_replace(arena, &(Command){.arguments = words_terminated(arena, words)}, &error);
+    return fail(EXIT_CANNOT_RUN, &error);
+}
 
 int command_run(const Invocation *invocation) {
     Error error;
     Subject subject;
     if (!subject_parse(invocation, NULL, 0, &subject, &error)) return fail(EXIT_USAGE, &error);
     if (!subject_build(&subject, "", &error)) return fail(EXIT_FAILURE, &error);
-    Command command = {.arguments = words_terminated(invocation->arena, &subject.command)};
-    process_replace(invocation->arena, &command, &error);
-    return fail(EXIT_CANNOT_RUN, &error);
+    return become(invocation->arena, &subject.command);
 }
 
 static void put_first(const Invocation *invocation, const char *variable, const char *folder) {
@@ -38,8 +42,13 @@ int command_exec(const Invocation *invocation) {
     StringList words = invocation->arguments;
     if (words.count > 1 && string_equals(words.items[0], "--")) words.items++, words.count--;
     offer_toolkit(invocation);
-    Error error;
-    Command command = {.arguments = words_terminated(invocation->arena, &words)};
-    process_replace(invocation->arena, &command, &error);
-    return fail(EXIT_CANNOT_RUN, &error);
+    return become(invocation->arena, &words);
+}
+
+int command_cccl(const Invocation *invocation) {
+    Arena *arena = invocation->arena;
+    StringList words = {0};
+    words_add(arena, &words, string_format(arena, "%s/libexec/install-cccl", invocation->toolkit),
+              invocation->toolkit);
+    return become(arena, &words);
 }
