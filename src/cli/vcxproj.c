@@ -132,7 +132,11 @@ static void read_flags(const Reader *reader, const Table *metadata, StringList *
               strtol(registers, NULL, 10) > 0 ? string_format(arena, "-maxrregcount=%s", registers)
                                               : NULL);
     StringList words = {0};
-    words_split(arena, &words, lookup(metadata, "AdditionalOptions"));
+    // On Windows, a backslash escapes only a quote, and otherwise divides a path.
+    char *line = string_copy(arena, lookup(metadata, "AdditionalOptions"));
+    for (char *at = line; (at = strchr(at, '\\')); at++)
+        if (at[1] != '"') *at = '/';
+    words_split(arena, &words, line);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (string_starts_with(word, "%(")) continue;
@@ -143,7 +147,7 @@ static void read_flags(const Reader *reader, const Table *metadata, StringList *
         Error unused;
         bool is_portable = options_parse(arena, &(StringList){&word, 1, 1}, &options, &unused) &&
                            !options.inputs.count && !option_given(&options, OPTION_HOST_OPTIONS) &&
-                           !option_given(&options, OPTION_HOST_COMPILER) && !strstr(word, "$(");
+                           !option_given(&options, OPTION_HOST_COMPILER) && !strpbrk(word, "$/");
         is_portable ? words_add(arena, flags, word) : note(reader, "option", word);
     }
 }

@@ -101,6 +101,7 @@ class NewProjects(Case):
             [
                 "heddle: not carried over: the include folder C:\\Libraries\\glew",
                 "heddle: not carried over: the option -Xcompiler=/wd4819",
+                "heddle: not carried over: the option -I../shared",
                 "heddle: not carried over: the library freeglut.lib",
             ],
         )
