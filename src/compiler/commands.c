@@ -126,10 +126,10 @@ static void add_host_options_for_clang(const Build *build, StringList *words, Si
                        (side == SIDE_HOST || word_starts_with_any(*word, shared));
         if (is_taken) words_add(build->arena, words, *word);
     }
-    if (side == SIDE_DEVICE && has_host_option(build, "-fopenmp"))
-        words_add(build->arena, words, "-D_OPENMP=201511");
-    if (side == SIDE_HOST && has_host_option(build, "-fopenmp"))
-        words_add(build->arena, words, "-fopenmp-version=45");
+    if (option_includes(&build->options, OPTION_HOST_OPTIONS, "-fopenmp") ||
+        has_host_option(build, "-fopenmp="))
+        words_add(build->arena, words,
+                  side == SIDE_DEVICE ? "-D_OPENMP=201511" : "-fopenmp-version=45");
 }
 
 static void add_device_options(const Build *build, StringList *words) {

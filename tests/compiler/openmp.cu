@@ -74,4 +74,16 @@ int main() {
 #pragma omp master
     sum = fibonacci(10);
     show("tasks");
+#pragma omp parallel
+#pragma omp single
+#pragma omp task final(true)
+    sum = omp_in_final();
+    show("final");
+    struct {
+        omp_nest_lock_t lock;
+        int neighbour = 5;
+    } guarded;
+    omp_init_nest_lock(&guarded.lock);
+    sum = guarded.neighbour;
+    show("lock");
 }

@@ -216,7 +216,7 @@ class HostOptions(Case):
             f"nvcc -Xcompiler -fopenmp -c '{HERE}/openmp.cu'; gcc -fopenmp -c team.c\n"
             "g++ openmp.o team.o -fopenmp -L$ROOT/lib64 -lcudart; OMP_NUM_THREADS=3 ./a.out",
             "team 6\nstatic 4950 99\nchunked 4950\ndynamic 4950 99\nguided 4950\nnested 400\n"
-            "ordered 0123456789\nsections 3\nsingle 21\ntasks 55\n",
+            "ordered 0123456789\nsections 3\nsingle 21\ntasks 55\nfinal 1\nlock 5\n",
         )
 
 

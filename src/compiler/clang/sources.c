@@ -20,6 +20,7 @@ const Bytes *sources_invented(const Sources *sources, const char *path) {
 }
 
 bool sources_is_foreign(const Sources *sources, const char *path) {
+    if (string_ends_with(path, "/include/omp.h") && strstr(path, "/clang/")) return true;
     static const char *const folders[] = {"/usr/include/", "/usr/local/include/"};
     static const char *const stems[] = {"cuda",
                                         "cublas",

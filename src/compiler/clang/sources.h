@@ -18,8 +18,8 @@ typedef struct Sources {
 void sources_invent(Sources *sources, const char *name, Bytes contents);
 const Bytes *sources_invented(const Sources *sources, const char *path);
 
-// Whether the path is part of an NVIDIA toolkit that is installed among the system's headers. Its
-// headers do not fit ours, so they are never read by accident.
+// Whether the header must not be read by accident. Those of an NVIDIA toolkit among the system's
+// do not fit ours, and Clang's omp.h gives locks other sizes than libgomp does.
 bool sources_is_foreign(const Sources *sources, const char *path);
 
 // These three record what the caller has found at `path`.

@@ -198,6 +198,8 @@ void __kmpc_dispatch_deinit(CALLER) {}
 
 void __kmpc_barrier(CALLER) { GOMP_barrier(); }
 void __kmpc_flush(void *place) { atomic_thread_fence(memory_order_seq_cst); }
+// The two compilers name their locks differently, so a critical section in a .cu file does not
+// exclude one that GCC compiled.
 void __kmpc_critical(CALLER, void **name) { GOMP_critical_name_start(name); }
 void __kmpc_critical_with_hint(CALLER, void **name, uint32_t hint) {
     GOMP_critical_name_start(name);
@@ -242,7 +244,8 @@ void __kmpc_end_reduce(CALLER, void **lock) {
 
 // Tasks
 
-enum { TASK_HAS_DESTRUCTORS = 8 };
+// Clang and libgomp have the same bit for `final`.
+enum { TASK_IS_FINAL = 2, TASK_HAS_DESTRUCTORS = 8 };
 
 // Lies just before the task. An untied task queues itself again at each of its scheduling points.
 typedef struct TaskHeader {
@@ -279,8 +282,8 @@ static int32_t queue_task(Task *task, bool may_wait) {
     if (atomic_fetch_add(&header_of(task)->pending_runs, 1))
         run_task((void *)&task);
     else
-        GOMP_task(run_task, (void *)&task, NULL, sizeof task, _Alignof(Task *), may_wait, 0, NULL,
-                  0, NULL);
+        GOMP_task(run_task, (void *)&task, NULL, sizeof task, _Alignof(Task *), may_wait,
+                  header_of(task)->flags & TASK_IS_FINAL, NULL, 0, NULL);
     return 0;
 }
 
