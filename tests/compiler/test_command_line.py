@@ -187,6 +187,10 @@ class HostOptions(Case):
         quoted = """-DTEXT='"a,b"' -Xcompiler ,'"-DFROM_HOST=1000"' """
         self.prints(f"nvcc --options-file flags {quoted} a.cu -run", "1128\n")
 
+    def test_a_macro_ends_with_its_line(self):
+        self.write("a.cu", "A B")
+        self.prints("nvcc -E '-DUNUSED=\\' -DA=1 $'-DB=2\\n3' a.cu | tail -n 1", "1 2\n")
+
     def test_options_files_as_powershell_and_makefiles_write_them(self):
         self.write("a.cu", "A B C")
         self.write("wide", "-DA=1\r\n".encode("utf-16"))

@@ -8,8 +8,8 @@
 #include "compiler/clang/copies.h"
 #include "compiler/clang/debugging.h"
 #include "compiler/clang/device_runtime.h"
+#include "compiler/clang/extras.h"
 #include "compiler/clang/faithful.h"
-#include "compiler/clang/frontend.h"
 #include "compiler/clang/indices.h"
 #include "compiler/clang/lines.h"
 

@@ -1,7 +1,7 @@
 #include "compiler/clang/device_runtime.h"
 
 #include "base/table.h"
-#include "compiler/clang/frontend.h"
+#include "compiler/clang/extras.h"
 
 #include <heddle/runtime/launch_queue.h>
 #include <string.h>

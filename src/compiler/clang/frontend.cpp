@@ -1,4 +1,8 @@
 // Runs Clang inside this process, on the files of sources.h and with the rules of dialect.h.
+//
+// Clang's driver turns the command into one invocation, which each action copies: up to two that
+// precompile a Part, and one that compiles. The macros and files of those Parts are taken out of
+// it, and come as text behind Clang's predefined macros, in whichever action first needs them.
 #include "compiler/clang/frontend.h"
 
 #include "compiler/clang/dialect.h"
@@ -13,16 +17,12 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Options/Options.h>
-#include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Signals.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace clang;
 namespace vfs = llvm::vfs;
@@ -200,11 +200,12 @@ struct Frontend {
         PreprocessorOptions &options = invocation->getPreprocessorOpts();
         for (const auto &[definition, is_removed] : options.Macros) {
             if (is_early_macro(definition)) continue;
+            // As with Clang's own -D, the body ends with its first line, and joins no other.
             auto [head, body] = StringRef(definition).split('=');
+            body = head == definition ? "1" : body.substr(0, body.find_first_of("\r\n"));
             prefaces[PART_OPENING] += ("#undef " + head.split('(').first + "\n").str();
-            if (is_removed) continue;
-            prefaces[PART_OPENING] +=
-                ("#define " + head + " " + (head == definition ? "1" : body) + "\n").str();
+            if (!is_removed)
+                prefaces[PART_OPENING] += ("#define " + head + " " + body + "\\\n\n").str();
         }
         llvm::erase_if(options.Macros,
                        [](const auto &macro) { return !is_early_macro(macro.first); });
@@ -265,6 +266,7 @@ Frontend *frontend_create(const StringList *arguments, Sources *sources, Text *m
 Digest frontend_digest(const Frontend *frontend, Part part) {
     Digest digest = {};
     digest_add_string(&digest, frontend->preface(PART_NONE, part).c_str());
+    // The driver puts the source last.
     ArrayRef<std::string> settings = ArrayRef(frontend->settings).drop_back();
     for (size_t i = 0; i < settings.size(); i++) {
         StringRef setting = settings[i];
@@ -345,22 +347,4 @@ bool frontend_write_object(Frontend *frontend, LLVMModuleRef module, const char 
                       llvm::unwrap(module), Backend_EmitObj, vfs::getRealFileSystem(),
                       std::move(file));
     return !instance.getDiagnostics().hasErrorOccurred();
-}
-
-void module_add_constructor(LLVMModuleRef module, LLVMValueRef function, int priority) {
-    llvm::appendToGlobalCtors(*llvm::unwrap(module), llvm::unwrap<llvm::Function>(function),
-                              priority);
-}
-
-void global_expand_constant_users(LLVMValueRef global) {
-    llvm::convertUsersOfConstantsToInstructions({llvm::unwrap<llvm::Constant>(global)});
-}
-
-const char *symbol_demangle(Arena *arena, const char *name) {
-    return string_copy(arena, llvm::demangle(name).c_str());
-}
-
-const char *scope_function_name(Arena *arena, LLVMMetadataRef scope) {
-    return string_copy(
-        arena, llvm::unwrap<llvm::DILocalScope>(scope)->getSubprogram()->getName().str().c_str());
 }

@@ -1,4 +1,4 @@
-// Clang and the few parts of LLVM that have no C interface, for the C around them.
+// Clang, for the C around it.
 #ifndef HEDDLE_COMPILER_FRONTEND_H
 #define HEDDLE_COMPILER_FRONTEND_H
 
@@ -10,9 +10,10 @@ extern "C" {
 
 #include "compiler/clang/sources.h"
 
-// Marks the variables of a module that were declared __managed__.
-#define RETURNS_ATTRIBUTE "heddle-returns" // on a kernel that has a return statement
+// What the frontend leaves on a variable that was declared __managed__, and on a kernel that has a
+// return statement.
 #define MANAGED_METADATA "heddle.managed"
+#define RETURNS_ATTRIBUTE "heddle-returns"
 
 typedef struct Frontend Frontend;
 
@@ -51,13 +52,6 @@ LLVMModuleRef frontend_compile(Frontend *frontend, Precompiled base, Text *messa
 // Optimises and writes the module that frontend_compile returned.
 bool frontend_write_object(Frontend *frontend, LLVMModuleRef module, const char *output,
                            Text *messages);
-
-void module_add_constructor(LLVMModuleRef module, LLVMValueRef function, int priority);
-// Turns the constant expressions that use `global` inside functions into instructions.
-void global_expand_constant_users(LLVMValueRef global);
-const char *symbol_demangle(Arena *arena, const char *name);
-// The name of the function that a scope of debug information belongs to.
-const char *scope_function_name(Arena *arena, LLVMMetadataRef scope);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,7 @@
 #include "compiler/clang/host.h"
 
 #include "abi/image.h"
-#include "compiler/clang/frontend.h"
+#include "compiler/clang/extras.h"
 #include "compiler/shared/unit.h"
 
 #include <llvm-c/Comdat.h>

@@ -8,7 +8,7 @@
 #include "compiler/clang/lines.h"
 
 #include "base/table.h"
-#include "compiler/clang/frontend.h"
+#include "compiler/clang/extras.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/table.h"
 #include "compiler/clang/device.h"
-#include "compiler/clang/frontend.h"
+#include "compiler/clang/extras.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
