@@ -5,6 +5,9 @@
 //     .loc FILE LINE COLUMN, function_name LABEL, inlined_at FILE LINE COLUMN
 //
 // where the second position refers to the latest .loc that had it.
+//
+// This rests on the text that LLVM's NVPTX printer writes, which nothing promises: a tab on each
+// side of .loc, and the labels $L__func_begin and $L__func_end around each function.
 #include "compiler/clang/lines.h"
 
 #include "base/table.h"
@@ -82,8 +85,11 @@ static Numbered *file_of(Lines *lines, LLVMMetadataRef scope) {
 // Without its template arguments, which in a library can run to kilobytes.
 static Numbered *function_of(Lines *lines, LLVMMetadataRef scope) {
     const char *name = scope_function_name(lines->arena, scope);
-    size_t length =
-        string_starts_with(name, "operator<") ? strspn(name, "operator<=>") : strcspn(name, "<");
+    size_t length = strcspn(name, "<");
+    if (string_starts_with(name, "operator<")) {
+        length += strspn(name + length, "<=>");
+        length -= name[length] != '\0';
+    }
     return intern(lines, &lines->functions, string_slice(lines->arena, name, length));
 }
 
