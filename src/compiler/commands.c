@@ -111,10 +111,9 @@ static void add_host_options_for_clang(const Build *build, StringList *words, Si
     static const char shared[] =
         "-D -U -I -i -std= -W -w -m -dD -dM -P -pthread -pedantic --sysroot -fexceptions "
         "-fno-exceptions -frtti -fno-rtti -fsigned- -funsigned- -fshort- -fms- -fchar8_t "
-        "-fno-char8_t "
-        "-fno-strict- -fwrapv -fpack-struct -ffile-prefix-map -fmacro-prefix-map "
-        "-fdebug-prefix-map "
-        "-ftemplate- -fconstexpr- -fdiagnostics- -fno-diagnostics- -fno-operator-names -stdlib=";
+        "-fno-char8_t -fno-strict- -fwrapv -fpack-struct -ffile-prefix-map -fmacro-prefix-map "
+        "-fdebug-prefix-map -ftemplate- -fconstexpr- -fdiagnostics- -fno-diagnostics- "
+        "-fno-operator-names -stdlib=";
     // Objects hold machine code, so that any linker takes them.
     static const char for_the_link[] = "-Wl, -l -L -shared -static -rdynamic -flto -fuse-ld= "
                                        "-ffat-lto -fno-fat-lto -fuse-linker-plugin";
@@ -153,25 +152,26 @@ static void add_device_options(const Build *build, StringList *words) {
         words_add(arena, words, "-fgpu-flush-denormals-to-zero", "-D__CUDA_FTZ=1");
 }
 
-void command_add_clang(const Build *build, StringList *words, Side side, const char *source,
-                       const char *unit_id) {
+void command_add_clang(const Build *build, StringList *words, Side side, const char *source) {
     Arena *arena = build->arena;
     // Clang refuses a built-in function that the architecture lacks. Let it take all that the CPU
     // device has; the PTX names a later architecture only if it must.
     Architecture features = build->architecture;
     if (features.number < ARCHITECTURE_CPU) features.number = ARCHITECTURE_CPU;
+    // With no toolkit to read a version from, Clang would launch kernels as CUDA 9 did.
     words_add(arena, words, "--", clang_command, "-x", "cuda", "-S", "-nocudainc", "-nocudalib",
               "--cuda-path=/nonexistent", "--rocm-path=/nonexistent",
               string_format(arena, "--cuda-gpu-arch=%s", architecture_name(arena, features)),
               string_format(arena, "--cuda-feature=%s", architecture_ptx_feature(arena, features)),
-              "-Xclang", string_format(arena, "-target-sdk-version=%s.%s", CUDA_MAJOR, CUDA_MINOR),
-              string_format(arena, "-cuid=%s", unit_id));
+              "-Xclang", string_format(arena, "-target-sdk-version=%s.%s", CUDA_MAJOR, CUDA_MINOR));
+    // clang/host.c needs the offloading entries that only these make. Clang's own id for a file is
+    // a digest of its path, and the unit's takes its place.
+    words_add(arena, words, "-fgpu-rdc", "--offload-new-driver", "-cuid=heddle");
     words_append(arena, words, &build->host_headers);
 
     // nvcc's dialect; see also clang/dialect.cpp.
-    words_add(arena, words, "-fgpu-rdc", "-fgpu-defer-diag",
-              "-D__shared__=__attribute__((heddle_shared))", "-Wno-register",
-              "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal",
+    words_add(arena, words, "-fgpu-defer-diag", "-D__shared__=__attribute__((heddle_shared))",
+              "-Wno-register", "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal",
               "-Wno-unknown-warning-option", "-Wno-invalid-source-encoding",
               "-Wno-undefined-inline", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
               "-Wno-unknown-pragmas", "-Wno-cuda-compat", "-Wno-hip-only", "-Wno-invalid-constexpr",

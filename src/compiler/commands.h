@@ -9,8 +9,7 @@ typedef enum Side { SIDE_HOST, SIDE_DEVICE } Side;
 // heddle-clang in `mode`, with its own options for this source and side. More may be added, and
 // then come the arguments of command_add_clang.
 StringList command_for_pass(const Build *build, const char *mode, Side side, const char *source);
-void command_add_clang(const Build *build, StringList *words, Side side, const char *source,
-                       const char *unit_id);
+void command_add_clang(const Build *build, StringList *words, Side side, const char *source);
 
 void command_add_plain_clang(const Build *build, StringList *words, Language language,
                              const char *source);

@@ -36,10 +36,22 @@ static bool write_text(const Executor *executor, const Step *step, const char *t
     return text && write_output(executor, step, (Bytes){text, strlen(text)});
 }
 
+// In place, wherever the host pass has put it: in names of symbols, and in strings.
+static bool fill_in_id(const Executor *executor, const Step *step, Bytes object, Bytes record) {
+    const size_t length = strlen(UNIT_ID_PLACEHOLDER);
+    Unit unit;
+    if (!unit_decode(executor->arena, &record, step->output, &unit, executor->error)) return false;
+    const char *end = object.start + object.size;
+    for (char *at = (char *)object.start;
+         (at = memmem(at, (size_t)(end - at), UNIT_ID_PLACEHOLDER, length)); at += length)
+        memcpy(at, unit.id, length);
+    return true;
+}
+
 static bool attach(const Executor *executor, const Step *step) {
     Bytes object, image, unit;
     return read_input(executor, step, 0, &object) && read_input(executor, step, 1, &image) &&
-           read_input(executor, step, 2, &unit) &&
+           read_input(executor, step, 2, &unit) && fill_in_id(executor, step, object, unit) &&
            object_replace_section(executor->arena, &object, IMAGE_SECTION, image,
                                   executor->error) &&
            object_replace_section(executor->arena, &object, UNIT_SECTION, unit, executor->error) &&

@@ -6,8 +6,8 @@
 #include "compiler/words.h"
 
 #include <stdlib.h>
-
-enum { UNIT_ID_LENGTH = 16 };
+#include <string.h>
+#include <sys/stat.h>
 
 typedef struct Planner {
     const Build *build;
@@ -19,10 +19,8 @@ typedef struct Planner {
 } Planner;
 
 typedef struct Source {
-    const char *path, *name, *unit_id;
+    const char *path, *name;
     Language language;
-    // Empty for standard input.
-    Bytes contents;
     // Scratch files are this with a suffix.
     const char *stem;
     StringList traces;
@@ -93,21 +91,20 @@ static const char *rule_output(const Planner *planner, const Source *source) {
                          path_with_suffix(planner->arena, beside, ".d"));
 }
 
-// The same for the same command and source, and different for any two objects of one program.
-static const char *make_unit_id(const Planner *planner, const Source *source) {
+// The command's part in a unit's id. A map of paths is there to make two folders' outputs the same.
+static const char *command_digest(const Planner *planner) {
     Digest digest = {0};
-    LIST_EACH (word, &planner->build->options.words) digest_add_string(&digest, *word);
-    digest_add_string(&digest, source->name);
-    digest_add(&digest, source->contents.start, source->contents.size);
+    LIST_EACH (word, &planner->build->options.words) {
+        if (!strstr(*word, "-prefix-map=")) digest_add_string(&digest, *word);
+    }
     char hex[DIGEST_HEX_SIZE];
     digest_to_hex(digest, hex);
-    return string_slice(planner->arena, hex, UNIT_ID_LENGTH);
+    return string_copy(planner->arena, hex);
 }
 
 static void add_pass(Planner *planner, Source *source, const char *mode, Side side,
                      const StringList *outputs) {
     StringList words = command_for_pass(planner->build, mode, side, source->path);
-    if (source->unit_id) words_add(planner->arena, &words, "--id", source->unit_id);
     words_append(planner->arena, &words, outputs);
     if (planner->traces_inputs || wants_rule(planner)) {
         const char *trace =
@@ -116,7 +113,7 @@ static void add_pass(Planner *planner, Source *source, const char *mode, Side si
         words_add(planner->arena, &source->traces, trace);
     }
     if (source->language == LANGUAGE_CUDA)
-        command_add_clang(planner->build, &words, side, source->path, source->unit_id);
+        command_add_clang(planner->build, &words, side, source->path);
     else
         command_add_plain_clang(planner->build, &words, source->language, source->path);
     add_command(planner, STAGE_COMPILE, words);
@@ -156,7 +153,7 @@ static const char *plan_cuda(Planner *planner, Source *source) {
     Arena *arena = planner->arena;
     const char *ptx = file_of(planner, source, ".ptx"), *result = ptx;
     StringList device = {0}, host = {0};
-    words_add(arena, &device, "--ptx", ptx,
+    words_add(arena, &device, "--seed", command_digest(planner), "--ptx", ptx,
               build->is_whole && build->goal != GOAL_PTX ? "--complete" : NULL);
     if (build->goal >= GOAL_OBJECT) {
         const char *image = file_of(planner, source, ".image"),
@@ -207,24 +204,30 @@ static const char *plan_host_source(Planner *planner, const Source *source) {
     return result;
 }
 
+static bool can_be_read_only_once(const char *input) {
+    struct stat status;
+    return string_equals(input, "-") || (stat(input, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+static bool needs_mending(Arena *arena, const char *path) {
+    Error unused; // The compiler will say why.
+    Bytes contents;
+    contents.start = file_read(arena, path, &contents.size, &unused);
+    return contents.start && mend_is_needed_for_host(contents);
+}
+
 // Returns the scratch file that the source becomes.
 static const char *plan_source(Planner *planner, const char *input) {
     const Build *build = planner->build;
     Arena *arena = planner->arena;
-    Source source = {input, input, .language = build_language(build, input), .contents = {"", 0}};
+    Source source = {input, input, .language = build_language(build, input)};
     // The name keeps the source's, since it shows in an archive and in the linker's messages.
     source.stem = scratch_file(planner, string_format(arena, "%u-%s", ++planner->source_count,
                                                       path_with_suffix(arena, input, "")));
-    if (string_equals(input, "-")) {
-        source.path = scratch_file(planner, "stdin");
-        add_step(planner, STAGE_PREPARE, STEP_COPY, source.path, "-");
-    } else {
-        Error unused; // The compiler will say why.
-        const char *bytes = file_read(arena, input, &source.contents.size, &unused);
-        if (bytes)
-            source.contents.start = bytes;
-        else
-            source.contents.size = 0;
+    if (can_be_read_only_once(input)) {
+        source.path = string_equals(input, "-") ? scratch_file(planner, "stdin")
+                                                : file_of(planner, &source, ".input");
+        add_step(planner, STAGE_PREPARE, STEP_COPY, source.path, input);
     }
     const char *result;
     if (source.language == LANGUAGE_PTX) {
@@ -233,11 +236,10 @@ static const char *plan_source(Planner *planner, const char *input) {
         return result;
     }
     if (source.language == LANGUAGE_CUDA) {
-        source.unit_id = make_unit_id(planner, &source);
         result = build->goal <= GOAL_PREPROCESSED ? plan_preprocessing(planner, &source)
                                                   : plan_cuda(planner, &source);
     } else if (source.language != LANGUAGE_ASSEMBLY && build->goal >= GOAL_OBJECT &&
-               mend_is_needed_for_host(source.contents)) {
+               needs_mending(arena, source.path)) {
         // The host compiler cannot read it, or perhaps its headers.
         StringList outputs = {0};
         words_add(arena, &outputs, "--output", result = file_of(planner, &source, ".o"));
@@ -315,7 +317,9 @@ const char *plan_describe(const Build *build, const Plan *plan) {
 #define STEP_NAME(kind, name) name,
     static const char *const names[] = {STEP_KINDS(STEP_NAME)};
     Arena *arena = build->arena;
-    // CMake finds the link command by the exact text of LIBRARIES.
+    // CMake's CMakeNVCCParseImplicitInfo reads these lines, which nvcc does not document. It takes
+    // the default architecture from "-arch compute_", and as the link the last command that holds
+    // the exact text of LIBRARIES.
     StringList libraries = {0};
     words_add(arena, &libraries, string_format(arena, "-L%s", toolkit_path(build, "lib64")));
     Text text = {.arena = arena};

@@ -213,6 +213,12 @@ class HostOptions(Case):
     def test_objects_are_reproducible(self):
         self.write("a.cu", program("*out = 1;", "static __device__ int x;"))
         self.succeeds("nvcc -c a.cu; mv a.o first.o; nvcc -c a.cu; cmp a.o first.o")
+        build = "nvcc -c -g -Xcompiler -ffile-prefix-map=$PWD=. a.cu"
+        self.succeeds(f"{build}; mkdir b; cp a.cu b; cd b; {build}; cmp a.o ../a.o")
+
+    def test_a_source_may_be_a_pipe(self):
+        self.write("a.cu", program("*out = 3;"))
+        self.prints("nvcc -x cu <(cat a.cu) -run", "3\n")
 
     def test_openmp_shares_one_runtime_with_gcc(self):
         self.write("team.c", "#include <omp.h>\nint member(void) { return omp_get_thread_num(); }")

@@ -51,6 +51,14 @@ int main(void) {
     }
 }
 """
+# Each object that is made of this counts in a variable of its own.
+TWIN = """
+#include <cstdio>
+#include "step.h"
+static __device__ int count;
+static __global__ void add() { printf("%d\\n", count += STEP); }
+static int started = (add<<<1, 1>>>(), cudaDeviceSynchronize());
+"""
 ANSWER = "21042\n"
 BY_GCC = "-L$ROOT/lib64 -lcudart -lstdc++"
 
@@ -125,6 +133,17 @@ class Separate(Case):
         self.write("again.cu", "__device__ int calls = 5;")
         self.write("main.c", MAIN.replace("answer", "other"))
         self.prints("nvcc main.c callee.cu again.cu; ./a.out", "40\n")
+
+    def test_like_sources_and_commands_in_two_folders(self):
+        self.write("empty.c", "int main(void) {}")
+        for folder, step in ("a", 1), ("b", 20):
+            self.write(f"{folder}/k.cu", TWIN)
+            self.write(f"{folder}/step.h", f"#define STEP {step}")
+        for flag in "-c", "-dc":
+            # The map hides the folder, as ccache does when it hands out another folder's object.
+            build = f"nvcc {flag} -Xcompiler -ffile-prefix-map=$PWD=. k.cu"
+            self.succeeds(f"cd a; {build}; cd ../b; {build}")
+            self.prints("nvcc empty.c a/k.o b/k.o -run", "1\n20\n")
 
     def test_another_runtime_cannot_stand_in_for_ours(self):
         self.fails("nvcc -cudart none callee.cu", "need_heddles_libcudart")

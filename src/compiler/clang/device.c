@@ -13,6 +13,7 @@
 #include "compiler/clang/indices.h"
 #include "compiler/clang/lines.h"
 
+#include <llvm-c/Comdat.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
@@ -117,6 +118,14 @@ static void limit_kernel(LLVMValueRef kernel, const DeviceSettings *settings) {
             LLVMAddAttributeAtIndex(kernel, i + 1, restriction);
 }
 
+static void give_name_in_unit(Arena *arena, LLVMValueRef symbol, const char *unit_id) {
+    const char *name = name_in_unit(arena, value_name(symbol), unit_id);
+    if (string_equals(name, value_name(symbol))) return;
+    value_rename(symbol, name);
+    // A device link would keep one of all the symbols whose group has the old name.
+    LLVMSetComdat(symbol, NULL);
+}
+
 void device_prepare(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings) {
     static const char *const target_attributes[] = {"target-cpu", "target-features"};
     module_remove_annotations(module);
@@ -135,9 +144,7 @@ void device_prepare(Arena *arena, LLVMModuleRef module, const DeviceSettings *se
             mark_managed(module, *symbol);
         }
         if (symbol_is_kernel(*symbol)) limit_kernel(*symbol, settings);
-        value_rename(*symbol, name_for_ptx(arena, value_name(*symbol)));
-        if (settings->is_whole)
-            value_rename(*symbol, name_without_file_suffix(arena, value_name(*symbol)));
+        give_name_in_unit(arena, *symbol, settings->unit_id);
     }
     if (settings->approximates_division || settings->relaxes_division ||
         settings->approximates_roots)

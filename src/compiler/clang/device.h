@@ -12,6 +12,8 @@ typedef struct DeviceSettings {
     bool is_unoptimized;
     // No other module will join this one, so only kernels and variables stay visible.
     bool is_whole;
+    // NULL if it is whole.
+    const char *unit_id;
     bool approximates_division, relaxes_division, approximates_roots;
     bool restricts_pointers;
     bool is_faithful; // see faithful.h

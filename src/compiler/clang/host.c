@@ -12,7 +12,7 @@
 #define TEXT(name) #name
 #define EXPANDED_TEXT(macro) TEXT(macro)
 
-// Clang fixes these.
+// The fields of EntryTy and the values of OffloadEntryKindFlag, in LLVM's Offloading/Utility.h.
 enum { ENTRY_FLAGS = 3, ENTRY_ADDRESS, ENTRY_NAME, ENTRY_SIZE };
 enum { ENTRY_SURFACE = 2, ENTRY_TEXTURE = 3, ENTRY_KIND_MASK = 7, ENTRY_IS_CONSTANT = 16 };
 
@@ -134,8 +134,8 @@ static void register_entry(const Registrar *registrar, LLVMValueRef entry) {
     size_t length;
     const char *name =
         LLVMGetAsString(LLVMGetInitializer(LLVMGetAggregateElement(entry, ENTRY_NAME)), &length);
-    name = name_for_ptx(registrar->arena, name);
-    if (registrar->settings->is_whole) name = name_without_file_suffix(registrar->arena, name);
+    name = name_in_unit(registrar->arena, name,
+                        registrar->settings->is_whole ? NULL : UNIT_ID_PLACEHOLDER);
     LLVMValueRef text = module_add_bytes(registrar->module, "", (Bytes){name, strlen(name) + 1},
                                          NULL, LLVMPrivateLinkage);
     LLVMValueRef null = LLVMConstNull(registrar->pointer), zero = LLVMConstNull(registrar->integer);
@@ -166,8 +166,7 @@ static void register_entry(const Registrar *registrar, LLVMValueRef entry) {
 }
 
 static LLVMValueRef add_wrapper(const Registrar *registrar) {
-    const char *name =
-        string_format(registrar->arena, IMAGE_SYMBOL "%s", registrar->settings->unit_id);
+    static const char name[] = IMAGE_SYMBOL UNIT_ID_PLACEHOLDER;
     // In assembly, where no sanitizer or link-time optimiser takes the placeholder's size for true.
     const char *definition = string_format(registrar->arena,
                                            ".pushsection " IMAGE_SECTION ",\"a\"\n"

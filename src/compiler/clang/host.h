@@ -5,13 +5,13 @@
 #include "compiler/clang/module.h"
 
 typedef struct HostSettings {
-    const char *unit_id;
     bool is_relocatable;
     // As in DeviceSettings; the two must agree.
     bool is_whole;
 } HostSettings;
 
-// The sections of unit.h are left with placeholders, so the device pass can run meanwhile.
+// The id and the sections of unit.h are left with placeholders, so the device pass can run
+// meanwhile.
 bool host_register(Arena *arena, LLVMModuleRef module, const HostSettings *settings, Error *error);
 
 #endif

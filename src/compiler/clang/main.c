@@ -12,16 +12,16 @@
 #include "compiler/shared/messages.h"
 
 #include <getopt.h>
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Support.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define VALUES(X)                                                                                  \
     X(source)                                                                                      \
-    X(toolkit) X(id) X(architecture) X(output) X(ptx) X(image) X(unit) X(trace) X(most_registers)
+    X(toolkit) X(seed) X(architecture) X(output) X(ptx) X(image) X(unit) X(trace) X(most_registers)
 #define SWITCHES(X)                                                                                \
     X(relocatable)                                                                                 \
     X(whole)                                                                                       \
@@ -114,7 +114,7 @@ static bool run_preprocess(Job *job) {
 
 static bool run_host(Job *job) {
     const Request *request = &job->request;
-    HostSettings settings = {request->id, request->relocatable, request->whole};
+    HostSettings settings = {request->relocatable, request->whole};
     LLVMModuleRef module = compile(job);
     return module && host_register(job->arena, module, &settings, &job->error) &&
            frontend_write_object(job->frontend, module, request->output, &job->messages);
@@ -128,6 +128,21 @@ static bool run_plain(Job *job) {
            frontend_write_object(job->frontend, module, job->request.output, &job->messages);
 }
 
+// See unit.h. The sources count too, since they may differ in host code alone. They are summed,
+// because precompiled headers change their order.
+static const char *make_unit_id(const Job *job, LLVMModuleRef module) {
+    Digest digest = {0};
+    LIST_EACH (file, &job->sources.trace->observations) {
+        if (file->kind == OBSERVED_SOURCE) digest.low += file->value.low;
+    }
+    Bytes bitcode = module_bitcode(job->arena, module);
+    digest_add(&digest, bitcode.start, bitcode.size);
+    digest_add_string(&digest, job->request.seed);
+    char hex[DIGEST_HEX_SIZE];
+    digest_to_hex(digest, hex);
+    return string_slice(job->arena, hex, strlen(UNIT_ID_PLACEHOLDER));
+}
+
 static bool run_device(Job *job) {
     const Request *request = &job->request;
     Arena *arena = job->arena;
@@ -139,20 +154,21 @@ static bool run_device(Job *job) {
                                .restricts_pointers = request->restrict_pointers,
                                .is_faithful = request->faithful,
                                .most_registers = request->most_registers};
-    if (!request->architecture ||
+    if (!request->seed || !request->architecture ||
         !architecture_parse(request->architecture, &settings.architecture))
-        return error_set(&job->error, "the device pass needs an architecture");
+        return error_set(&job->error, "the device pass needs a seed and an architecture");
     LLVMModuleRef module = compile(job);
     if (!module) return false;
     context_catch_errors(LLVMGetModuleContext(module), &job->error);
+    if (!request->whole) settings.unit_id = make_unit_id(job, module);
     device_prepare(arena, module, &settings);
 
-    Unit unit = {request->id, request->source, request->architecture,
+    Unit unit = {request->whole ? UNIT_ID_PLACEHOLDER : settings.unit_id, request->source,
+                 request->architecture,
                  .flags = (request->relocatable ? UNIT_RELOCATABLE : 0) |
                           (request->unoptimized ? UNIT_UNOPTIMIZED : 0)};
     if (request->unit && !request->whole) {
-        LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
-        unit.bitcode = (Bytes){LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode)};
+        unit.bitcode = module_bitcode(arena, module);
         unit.exports = device_exports(arena, module);
     }
     if (!device_optimize(arena, module, &settings, &job->error)) return false;

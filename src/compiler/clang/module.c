@@ -3,7 +3,15 @@
 #include "compiler/clang/frontend.h"
 #include "compiler/shared/unit.h"
 
+#include <llvm-c/BitWriter.h>
 #include <string.h>
+
+static Bytes take_buffer(Arena *arena, LLVMMemoryBufferRef buffer) {
+    size_t size = LLVMGetBufferSize(buffer);
+    Bytes bytes = {string_slice(arena, LLVMGetBufferStart(buffer), size), size};
+    LLVMDisposeMemoryBuffer(buffer);
+    return bytes;
+}
 
 ValueList module_variables(Arena *arena, LLVMModuleRef module) {
     ValueList list = {0};
@@ -84,12 +92,20 @@ const char *name_without_file_suffix(Arena *arena, const char *name) {
     return name;
 }
 
-const char *name_for_ptx(Arena *arena, const char *name) {
+const char *name_in_unit(Arena *arena, const char *name, const char *unit_id) {
+    const char *stem = name_without_file_suffix(arena, name);
     Text text = {.arena = arena};
-    for (; *name; name++)
-        (unsigned char)*name < 0x80 ? text_add_bytes(&text, name, 1)
-                                    : text_format(&text, "$%02x", (unsigned char)*name);
+    for (const unsigned char *at = (const unsigned char *)stem; *at; at++)
+        *at < 0x80 ? text_add_bytes(&text, at, 1) : text_format(&text, "$%02x", *at);
+    if (unit_id && stem != name) {
+        const char *mark = name + strlen(stem);
+        text_format(&text, "%.*s%s", (int)(strrchr(mark, '_') + 1 - mark), mark, unit_id);
+    }
     return text_string(&text);
+}
+
+Bytes module_bitcode(Arena *arena, LLVMModuleRef module) {
+    return take_buffer(arena, LLVMWriteBitcodeToMemoryBuffer(module));
 }
 
 void module_remove_annotations(LLVMModuleRef module) {
@@ -138,9 +154,7 @@ bool module_emit(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef machin
     LLVMMemoryBufferRef buffer;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &message, &buffer))
         return error_set(error, "%s", message);
-    output->size = LLVMGetBufferSize(buffer);
-    output->start = string_slice(arena, LLVMGetBufferStart(buffer), output->size);
-    LLVMDisposeMemoryBuffer(buffer);
+    *output = take_buffer(arena, buffer);
     return !*error->message;
 }
 

@@ -23,12 +23,14 @@ bool symbol_is_local(LLVMValueRef symbol);
 bool symbol_is_kernel(LLVMValueRef symbol);
 bool variable_is_managed(LLVMValueRef variable);
 
-// Clang gives a static kernel or variable a suffix that is unique to its file, and exports it.
+// Clang exports a static kernel or variable, with a suffix for its file. The suffix's form is not
+// documented: see CodeGenModule::printPostfixForExternalizedDecl.
 const char *name_without_file_suffix(Arena *arena, const char *name);
+// The name in PTX, on which the host and device passes must agree. That suffix ends in `unit_id`,
+// or goes if that is NULL. PTX allows only ASCII, so other bytes become $ and two digits.
+const char *name_in_unit(Arena *arena, const char *name, const char *unit_id);
 
-// PTX allows only ASCII in a name, so other bytes become $ and two digits.
-const char *name_for_ptx(Arena *arena, const char *name);
-
+Bytes module_bitcode(Arena *arena, LLVMModuleRef module);
 void module_remove_annotations(LLVMModuleRef module);
 // Adds a hidden constant.
 LLVMValueRef module_add_bytes(LLVMModuleRef module, const char *name, Bytes bytes,

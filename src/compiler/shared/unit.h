@@ -4,6 +4,10 @@
 // reads (abi/image.h), under the weak name IMAGE_SYMBOL + the unit's id. UNIT_SECTION holds the
 // unit's record, and the host linker drops it. A device link makes an object with one new image and
 // a strong name for each unit that went into it, which redirects those objects to that image.
+//
+// The id also ends the names of a unit's static symbols. It is a digest of what the device pass
+// read and made, so it is the same in every build, and tells apart like files with unlike headers.
+// The host pass runs meanwhile, and writes UNIT_ID_PLACEHOLDER, which the driver then overwrites.
 #ifndef HEDDLE_COMPILER_UNIT_H
 #define HEDDLE_COMPILER_UNIT_H
 
@@ -13,6 +17,9 @@
 #define IMAGE_SECTION ".heddle.image"
 #define UNIT_SECTION ".heddle.unit"
 #define IMAGE_SYMBOL "__heddle_image_"
+// As long as an id, and so arbitrary that no object holds it by chance. It has no letter, since ELF
+// lets a name share its end with another.
+#define UNIT_ID_PLACEHOLDER "7309418265530172"
 
 typedef enum UnitFlags {
     UNIT_RELOCATABLE = 1,
