@@ -13,8 +13,9 @@ static const char *skip_blanks(Lexer *lexer) {
                    (at[0] == '#' && (at[1] == ' ' || strncmp(at, "#line", 5) == 0))) {
             at = strchrnul(at, '\n');
         } else if (at[0] == '/' && at[1] == '*') {
-            for (at += 2; *at && !(at[0] == '*' && at[1] == '/'); at++) lexer->line += *at == '\n';
-            if (*at) at += 2;
+            const char *close = strstr(at + 2, "*/");
+            if (!close) return at;
+            for (; at < close + 2; at++) lexer->line += *at == '\n';
         } else {
             return at;
         }
@@ -60,6 +61,10 @@ static bool is_double_mark(const char *at) {
 Token lexer_next(Lexer *lexer) {
     const char *start = skip_blanks(lexer), *end = start;
     TokenKind kind = TOKEN_END;
+    if (start[0] == '/' && start[1] == '*') { // a comment without an end
+        lexer->next = strchr(start, '\0');
+        return (Token){TOKEN_MARK, lexer->line, start, 2};
+    }
     if (is_digit(*start) || (*start == '.' && is_digit(start[1]))) {
         kind = TOKEN_NUMBER;
         end = skip_number(start);

@@ -190,7 +190,6 @@ static void parse_module(Parser *p) {
     }
 }
 
-// Apart from ptx_parse, so that `p` is not a local of the function that calls setjmp.
 static void check_constant_size(Parser *p) {
     uint64_t size = 0;
     LIST_EACH (variable, &p->module->variables) {
@@ -201,6 +200,7 @@ static void check_constant_size(Parser *p) {
     }
 }
 
+// Apart from parse, so that `p` is not a local of the function that calls setjmp.
 static bool parse_or_fail(Parser *p, const char *name) {
     if (setjmp(p->failed)) return false;
     p->module = NEW(p->arena, PtxModule);

@@ -91,6 +91,7 @@ static void names_each_fault_and_its_line(void **state) {
         {HEADER ".const .u8 a[65536];\n.const .u8 b;", "5: 'b' takes constant memory past"},
         {HEADER ".global .u8 a = 1 / 0;", "4: division by zero"},
         {HEADER ".global .u8 a[1 << 40][1 << 40];", "4: 'a' is too large"},
+        {HEADER "/* .global .u8 a;\n", "4: expected a function or variable, but found '/*'"},
         {HEADER ".global .align 3 .u8 a;", "4: an alignment must be a power of two"},
         {HEADER ".global .u8 a; .global .u8 a;", "4: 'a' is defined twice"},
         {HEADER ".func f() {}\n.func f() {}", "5: 'f' is defined twice"},
