@@ -120,6 +120,21 @@ class Builds(Case):
         self.build("nvcc -G -ptx both.cu; nvcc loader.cpp -lcuda")
         self.debug(["set breakpoint pending on", "break callee.cu:4 if value == 3"])
 
+    def test_ptx_with_differences_of_labels(self):
+        section = ".section .debug_pubnames { .b32 end-start start: .b16 2 .b32 .debug_info end: }"
+        self.build(f"nvcc -G -ptx both.cu; echo '{section}' >> both.ptx; nvcc loader.cpp -lcuda")
+        self.debug(["set breakpoint pending on", "break callee.cu:4 if value == 3"])
+
+    def test_the_ptx_of_a_file_with_an_unusual_name(self):
+        self.build("""cp callee.cu 'é "b".cu'; nvcc -G main.cu 'é "b".cu'""")
+        self.converse(
+            "break shifted",
+            "run",
+            ("ptx", r"add\.s32"),
+            program=self.folder / "a.out",
+            has_script=True,
+        )
+
     def test_unusual_kernels_and_variables(self):
         self.build("nvcc -g -G odd.cu")
         self.converse(

@@ -82,6 +82,7 @@ class Script(Case):
             ("cuda thread 3 print near", "{130, 131, 132}"),
             ("cuda thread 50 backtrace", at("spare"), "threadIdx.x=50"),
             ("cuda thread 3 print nothing", "No symbol"),
+            ("cuda thread 3 print (int)getpid()", "may-call-functions"),
             ("cuda thread 64 backtrace", "has only"),
             ("cuda thread 3 continue", "Usage"),
             shows("near", "{164, 165, 166}"),

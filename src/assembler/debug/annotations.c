@@ -30,6 +30,13 @@ static const char *take_name(Reader *reader) {
     return string_slice(reader->program->arena, token.text, token.length);
 }
 
+static const char *take_symbol(Reader *reader) {
+    Program *program = reader->program;
+    const char *name = take_name(reader);
+    table_set_string(program->arena, &program->referenced, name, program);
+    return name;
+}
+
 static bool read_datum(Reader *reader, Section *section, unsigned size) {
     Program *program = reader->program;
     uint64_t bits = 0;
@@ -39,10 +46,12 @@ static bool read_datum(Reader *reader, Section *section, unsigned size) {
     } else {
         bool is_symbol = reader->token.kind == TOKEN_NAME || reader->token.kind == TOKEN_DIRECTIVE;
         if (is_negative || !is_symbol || size < sizeof(uint32_t)) return false;
-        Reference reference = {section->bytes.length, size, take_name(reader), 0};
-        if (accept(reader, "+")) reference.addend = take_number(reader);
+        Reference reference = {section->bytes.length, size, .symbol = take_symbol(reader)};
+        if (accept(reader, "+"))
+            reference.addend = take_number(reader);
+        else if (accept(reader, "-"))
+            reference.subtracted = take_symbol(reader);
         LIST_PUSH(program->arena, &section->references, reference);
-        table_set_string(program->arena, &program->referenced, reference.symbol, program);
     }
     text_add_bytes(&section->bytes, &bits, size);
     return true;

@@ -170,7 +170,10 @@ static void write_reference(const Dwarf *dwarf, const Reference *reference, cons
         address = string_format(dwarf->arena, ".Lunit%zu", unit);
         addend -= dwarf->unit_starts.items[unit];
     }
-    text_format(dwarf->out, ".%ubyte %s+%zu\n", reference->size, address, (size_t)addend);
+    const Target *subtracted =
+        reference->subtracted ? table_find_string(&dwarf->targets, reference->subtracted) : NULL;
+    text_format(dwarf->out, ".%ubyte %s+%zu-%s\n", reference->size, address, (size_t)addend,
+                subtracted && subtracted->address ? subtracted->address : "0");
 }
 
 static void write_span(const Dwarf *dwarf, const Section *section, size_t first, size_t end) {

@@ -43,12 +43,13 @@ typedef struct Mark {
     uint32_t file, line, column;
 } Mark;
 
-// A symbol's address plus the addend belongs at this place of a section.
+// A symbol's address, plus the addend or less another's, belongs at this place of a section.
 typedef struct Reference {
     size_t offset;
     unsigned size;
     const char *symbol;
     uint64_t addend;
+    const char *subtracted; // or NULL
 } Reference;
 
 typedef struct Section {

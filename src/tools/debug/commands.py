@@ -89,9 +89,22 @@ def ptx_function(ptx: str, frame: gdb.Frame) -> list[str]:
     return function[0].splitlines()
 
 
-def ptx_of_line(ptx: str, function: list[str], path: str, line: int) -> list[str]:
-    files = re.findall(r'^\s*\.file\s+(\d+)\s+"(.*)"', ptx, re.MULTILINE)
-    numbers = [number for number, name in files if os.path.basename(name) == os.path.basename(path)]
+def unescape(quoted: str) -> str:
+    """Compilers write the bytes of a path that are not plain as C does."""
+    return os.fsdecode(os.fsencode(quoted).decode("unicode_escape").encode("latin-1"))
+
+
+def file_numbers(ptx: str, path: str) -> list[str]:
+    """Those of the path, or if the file has moved, those of its name."""
+    found = re.findall(r'^\s*\.file\s+(\d+)\s+"(.*)"', ptx, re.MULTILINE)
+    files = {number: unescape(name) for number, name in found}
+    for key in os.path.realpath, os.path.basename:
+        if numbers := [number for number, name in files.items() if key(name) == key(path)]:
+            return numbers
+    return []
+
+
+def ptx_of_line(function: list[str], numbers: list[str], line: int) -> list[str]:
     chosen: list[str] = []
     is_inside = False
     for text in function[:-1]:
@@ -119,9 +132,9 @@ class Ptx(gdb.Command):
         lines = ptx_function(ptx, frame)
         place = frame.find_sal()
         print(f"[{describe_thread()}]")
-        if not argument.strip():
+        if not argument.strip() and place.symtab:
             print(f"PTX of {place.symtab.filename}:{place.line}:")
-            lines = ptx_of_line(ptx, lines, place.symtab.filename, place.line)
+            lines = ptx_of_line(lines, file_numbers(ptx, place.symtab.fullname()), place.line)
         print("\n".join(lines))
 
 
@@ -178,8 +191,7 @@ def viewing(thread: Thread, other: gdb.Value) -> Iterator[None]:
     own = [int(gdb.newest_frame().read_register(name[1:])) for name in REGISTERS]
     try:
         become(other, [int(other[word]) for word in range(len(REGISTERS))])
-        with gdb.with_parameter("may-call-functions", False):
-            yield
+        yield
     finally:
         become(thread.words, own)
         gdb.execute(f"select-frame {level}")
@@ -207,7 +219,7 @@ class CudaThread(gdb.Command):
                 gdb.execute(words[4])
                 return
             with viewing(thread, other):
-                gdb.execute(words[4])
+                gdb.execute(f"with may-call-functions off -- {words[4]}")
         except gdb.error as error:
             raise gdb.GdbError(str(error)) from None
 
