@@ -1,7 +1,8 @@
 # Usage: cmake -DOUTPUT=FILE -P embed.cmake
 # Writes the C file that holds the page's files, as tools/view/assets.h declares them.
 set(page_markup page.html)
-set(page_style theme.css layout.css code.css)
+set(page_style theme.css base.css side.css overview.css panes.css inspector.css narrow.css
+               code.css)
 set(page_script dom.js model.js list.js syntax.js rows.js threads.js warp.js inspector.js
                 overview.js search.js viewer.js keys.js main.js)
 
