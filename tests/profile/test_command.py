@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import unittest
 
@@ -12,6 +13,15 @@ from profiling import Case, program
 STRIDED = "__global__ void strided(float *data) { data[threadIdx.x * 32] = 1; }"
 LAUNCH = "strided<<<1, 32>>>(data);"
 WASTE = "32 sectors for each request where 4 would do"
+
+# KernelRecord has the offset, the size and the number of its sets of counters from byte 80 on.
+DAMAGE = """import glob, os, struct, sys
+with open(glob.glob(os.environ["HEDDLE_TOOL_OUTPUT"] + "/kernel-*")[0], "r+b") as file:
+    size = len(file.read())
+    file.seek(80)
+    wrapping = struct.pack("QQQ", 2**64 + size - size * size, size, size)
+    file.write(wrapping if sys.argv[1] == "wrap" else b"\\xff" * (size - 80))
+"""
 
 
 class Programs(Case):
@@ -97,6 +107,14 @@ class Programs(Case):
         own = [line for line in json.loads(result.stdout)["lines"] if line["file"].endswith("a.cu")]
         self.assertEqual([(line["line"], line["flops"]) for line in own], [(2, 4096)])
 
+    def test_damaged_counts(self):
+        self.write("a.cu", program(STRIDED, LAUNCH))
+        self.write("damage.py", DAMAGE)
+        self.succeeds("heddle cc a.cu")
+        for way in "wrap", "fill":
+            command = f"heddle profile -- sh -c './a.out; python3 damage.py {way}'"
+            self.fails(command, "the counts are damaged")
+
     def test_no_kernel(self):
         self.assertIn("no kernel ran", self.succeeds("heddle profile --json j true").stderr)
         self.assertEqual(json.loads(self.read("j"))["lines"], [])
@@ -154,10 +172,10 @@ class Outputs(Case):
         self.fails("heddle profile --kernel other a.cu", "no kernel named 'other'", "idle")
 
     def test_the_report_fits_the_terminal(self):
-        self.write("a.cu", program(f"{STRIDED} // {'long ' * 30}", LAUNCH))
+        self.write("a.cu", program(f"{STRIDED} // {'長い long ' * 30}", LAUNCH))
         for width in 60, 90:
             report = self.succeeds(f"COLUMNS={width} heddle profile a.cu").stderr
-            widths = [len(line) for line in report.splitlines()]
+            widths = [len(line) + len(re.findall("[長い]", line)) for line in report.splitlines()]
             self.assertLessEqual(max(widths), width, report)
 
     def test_misuse(self):

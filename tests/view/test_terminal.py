@@ -143,7 +143,8 @@ class Sources(View):
 
     def test_files_from_other_editors(self):
         expected = self.view("a.cu")
-        for contents in SAMPLE.replace("\n", "\r\n").encode("utf-16"), SAMPLE.replace("\n", "\r"):
+        wide = SAMPLE.replace("\n", "\r\n").encode("utf-16")
+        for contents in wide, SAMPLE.replace("\n", "\r"), SAMPLE.replace("\n\n", "\r\r\n"):
             self.write("a.cu", contents)
             self.assertEqual(self.view("a.cu"), expected)
 

@@ -76,10 +76,7 @@ static bool is_of_driver(const Record *record) {
 }
 
 static bool is_ignored(Report *report, Record *record) {
-    const Remark *first = &record->remarks.items[0];
-    const char *source = first->place.file
-                             ? source_line(&report->sources, first->place.file, first->place.line)
-                             : NULL;
+    const char *source = place_source(report, &record->remarks.items[0].place);
     bool is_deliberate = source && string_starts_with(source + strspn(source, " \t"), "(void)");
     if (is_deliberate || record->is_interpreted || !record_count(report, record)) return false;
     if (!record->is_examined)

@@ -3,20 +3,14 @@
 #include "tools/common/terminal.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { LONGEST_SOURCE_LINE = 200, MAX_OTHER_PLACES = 8 };
 
 static void add_source(Report *report, Text *text, const Palette *colours, const Place *place) {
-    const char *source =
-        place->file ? source_line(&report->sources, place->file, place->line) : NULL;
-    if (!source) return;
-    bool is_cut = strlen(source) > LONGEST_SOURCE_LINE;
-    size_t length = LONGEST_SOURCE_LINE;
-    while (is_cut && length && (source[length] & 0xc0) == 0x80) length--;
-    if (is_cut) source = string_slice(report->arena, source, length);
-    text_format(text, "%s%5u |%s %s%s\n", colours->blue, place->line, colours->plain,
-                terminal_safe(report->arena, source), is_cut ? "..." : "");
+    const char *source = place_source(report, place);
+    if (source)
+        text_format(text, "%s%5u |%s %s\n", colours->blue, place->line, colours->plain,
+                    terminal_fit(report->arena, source, LONGEST_SOURCE_LINE));
 }
 
 static void add_aside(Text *text, const Palette *colours, const char *aside) {

@@ -78,6 +78,11 @@ typedef struct Report {
 
 static inline const Record *bug_record(const Bug *bug) { return bug->records.items[0]; }
 
+// NULL if it has no line, or that cannot be read.
+static inline const char *place_source(Report *report, const Place *place) {
+    return place->file ? source_line(&report->sources, place->file, place->line) : NULL;
+}
+
 // records.c
 
 // Adds the records that have come since the last call.

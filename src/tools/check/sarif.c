@@ -34,10 +34,6 @@ static const char *words_of(Arena *arena, const Remark *remark) {
                           : remark->text;
 }
 
-static const char *source_of(Report *report, const Place *place) {
-    return place->file ? source_line(&report->sources, place->file, place->line) : NULL;
-}
-
 static json_t *location_of(Report *report, const Place *place) {
     json_t *location = json_object();
     const char *name = place->function && *place->function ? place->function : place->label;
@@ -45,7 +41,7 @@ static json_t *location_of(Report *report, const Place *place) {
         json_object_set_new(location, "logicalLocations",
                             json_pack("[{so,ss}]", "name", json_text(name), "kind", "function"));
     if (!place->file) return location;
-    const char *source = source_of(report, place);
+    const char *source = place_source(report, place);
     json_t *snippet = source ? json_pack("{so}", "text", json_text(source)) : NULL;
     json_object_set_new(location, "physicalLocation",
                         json_pack("{s{ss,ss*},s{sI,so*}}", "artifactLocation", "uri",
@@ -58,7 +54,7 @@ static json_t *location_of(Report *report, const Place *place) {
 // It outlasts edits that only move the line.
 static json_t *fingerprints_of(Report *report, const Bug *bug) {
     const Place *place = &bug->remarks.items[0].place;
-    const char *source = source_of(report, place);
+    const char *source = place_source(report, place);
     Digest digest = {0};
     digest_add_string(&digest, finding_words(bug_record(bug)->kind)->name);
     digest_add_string(&digest, place->file ? place->file : "");

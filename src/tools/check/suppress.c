@@ -101,7 +101,7 @@ static bool comment_covers(Report *report, const char *source, FindingKind kind)
 static bool source_covers(Report *report, const Place *place, FindingKind kind) {
     if (!place->file) return false;
     const char *above = source_line(&report->sources, place->file, place->line - 1);
-    return comment_covers(report, source_line(&report->sources, place->file, place->line), kind) ||
+    return comment_covers(report, place_source(report, place), kind) ||
            (above && above[strspn(above, " \t")] == '/' && comment_covers(report, above, kind));
 }
 

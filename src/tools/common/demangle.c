@@ -75,3 +75,10 @@ const char *demangle_briefly(Arena *arena, const char *name) {
 const char *demangle_bare(Arena *arena, const char *name) {
     return replace_arguments(arena, demangle_without_signature(arena, name), "");
 }
+
+bool symbol_has_name(Arena *arena, const char *symbol, const char *name) {
+    const char *bare = demangle_bare(arena, symbol);
+    return string_equals(name, symbol) || string_equals(name, demangle(arena, symbol)) ||
+           string_equals(name, demangle_briefly(arena, symbol)) || string_equals(name, bare) ||
+           string_ends_with(bare, string_format(arena, "::%s", name));
+}

@@ -10,5 +10,7 @@ const char *demangle(Arena *arena, const char *name);
 const char *demangle_briefly(Arena *arena, const char *name);
 // "reduce"
 const char *demangle_bare(Arena *arena, const char *name);
+// Whether a user may mean it by `name`: as it is, in one of those forms, or without its scopes.
+bool symbol_has_name(Arena *arena, const char *symbol, const char *name);
 
 #endif

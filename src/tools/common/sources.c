@@ -19,31 +19,36 @@ static char *read_source(Arena *arena, const char *path, size_t *size) {
     return file_read(arena, path, size, &ignored);
 }
 
+StringList lines_split(Arena *arena, char *text, size_t size) {
+    StringList lines = {0};
+    for (char *next = text, *end = text + size; next < end;) {
+        LIST_PUSH(arena, &lines, next);
+        while (next < end && *next != '\n' && *next != '\r') next++;
+        size_t ending = next[0] == '\r' && next[1] == '\n' ? 2 : 1;
+        *next = '\0';
+        next += ending;
+    }
+    return lines;
+}
+
+const char *lines_at(const StringList *lines, size_t number) {
+    return number >= 1 && number <= lines->count ? lines->items[number - 1] : NULL;
+}
+
 const StringList *source_lines(SourceFiles *files, const char *path) {
     StringList *lines = table_find_string(&files->files, path);
     if (lines) return lines;
     lines = NEW(files->arena, StringList);
     table_set_string(files->arena, &files->files, path, lines);
-    size_t size;
-    char *next = read_source(files->arena, path, &size);
-    if (!next) return lines;
-    Bytes text = mend_encoding(files->arena, (Bytes){next, size});
-    next = (char *)text.start;
-    char *end = next + text.size;
-    while (next < end) {
-        char *stop = memchr(next, '\n', (size_t)(end - next));
-        if (!stop) stop = end;
-        if (stop > next && stop[-1] == '\r') stop[-1] = '\0';
-        *stop = '\0';
-        LIST_PUSH(files->arena, lines, next);
-        next = stop + 1;
-    }
+    Bytes text;
+    if (!(text.start = read_source(files->arena, path, &text.size))) return lines;
+    text = mend_encoding(files->arena, text);
+    *lines = lines_split(files->arena, (char *)text.start, text.size);
     return lines;
 }
 
 const char *source_line(SourceFiles *files, const char *path, size_t line) {
-    const StringList *lines = source_lines(files, path);
-    return line >= 1 && line <= lines->count ? lines->items[line - 1] : NULL;
+    return lines_at(source_lines(files, path), line);
 }
 
 static const char *canonical(Arena *arena, const char *path) {

@@ -72,7 +72,13 @@ static bool is_control(uint32_t c) {
            (c >= 0x2066 && c <= 0x2069);
 }
 
-char *terminal_safe(Arena *arena, const char *string) {
+static bool is_plain_ascii(const char *text) {
+    while (*text >= ' ' && *text <= '~') text++;
+    return !*text;
+}
+
+const char *terminal_safe(Arena *arena, const char *string) {
+    if (is_plain_ascii(string)) return string;
     Text text = {.arena = arena};
     for (size_t column = 0; *string;) {
         uint32_t character = 0;
@@ -89,5 +95,19 @@ char *terminal_safe(Arena *arena, const char *string) {
                                                        : text.length - before;
         string += length ? length : 1;
     }
-    return string_copy(arena, text_string(&text));
+    return text_string(&text);
+}
+
+const char *terminal_fit(Arena *arena, const char *string, size_t width) {
+    static const char DOTS[] = "...";
+    const char *safe = terminal_safe(arena, string), *cut = safe;
+    size_t used = 0;
+    for (const char *next = safe; *next;) {
+        uint32_t character = 0;
+        next += utf8_decode(next, &character);
+        used += character_width(character);
+        if (used > width) return string_format(arena, "%.*s%s", (int)(cut - safe), safe, DOTS);
+        if (used + strlen(DOTS) <= width) cut = next;
+    }
+    return safe;
 }

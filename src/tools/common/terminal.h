@@ -26,6 +26,9 @@ size_t utf8_decode(const char *bytes, uint32_t *character);
 unsigned character_width(uint32_t character);
 // For text that others wrote. Expands tabs, and shows as <U+001B> or <FF> whatever a terminal would
 // act on: control characters (newlines too), changes of direction, and bytes that are not UTF-8.
-char *terminal_safe(Arena *arena, const char *string);
+// May return the string itself.
+const char *terminal_safe(Arena *arena, const char *string);
+// The same, and cut to so many columns with "..." if it has more.
+const char *terminal_fit(Arena *arena, const char *string, size_t width);
 
 #endif

@@ -124,7 +124,8 @@ static void find_shadow(Arena *arena, Node *branch) {
 static int compare_shadows(const void *left, const void *right) {
     const Node *a = *(const Node *const *)left, *b = *(const Node *const *)right;
     if (a->shadow.count != b->shadow.count) return a->shadow.count < b->shadow.count ? -1 : 1;
-    return a->branch->splits.count > b->branch->splits.count ? -1 : 1;
+    uint64_t first = a->branch->splits.count, second = b->branch->splits.count;
+    return first != second ? (first < second) - (first > second) : (a < b) - (a > b);
 }
 
 typedef struct Charge {

@@ -16,7 +16,7 @@ static const HeatAccess *picture_of(Arena *arena, const MemoryUse *use) {
     HeatAccess *access = NEW(arena, HeatAccess);
     *access = (HeatAccess){use->form.kind == SITE_SHARED ? PTX_SHARED : PTX_GLOBAL, use->form.size,
                            .mask = sample->mask};
-    // Only the low half of each address is known, so they are counted from the lowest one's line.
+    // Only the low half of each address is known, so they are compared by their distances.
     uint32_t first = sample->base + sample->offsets[__builtin_ctz(sample->mask)], lowest = first;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
         uint32_t address = sample->base + sample->offsets[lane];
@@ -26,7 +26,7 @@ static const HeatAccess *picture_of(Arena *arena, const MemoryUse *use) {
     lowest -= lowest % (BANK_COUNT * BANK_WIDTH);
     for (unsigned lane = 0; lane < WARP_SIZE; lane++)
         if (sample->mask >> lane & 1)
-            access->addresses[lane] = sample->base + sample->offsets[lane] - lowest;
+            access->offsets[lane] = sample->base + sample->offsets[lane] - lowest;
     return access;
 }
 
@@ -46,9 +46,8 @@ static void add_instructions(Arena *arena, HeatKernel *heat, const ProfiledKerne
 }
 
 static HeatKernel heat_of(Arena *arena, const ProfiledKernel *kernel, const AdviceList *list) {
-    HeatKernel heat = {kernel->function->name, .ptx = kernel->module->text};
-    KernelFactList facts = kernel_facts(arena, kernel);
-    LIST_EACH (fact, &facts) LIST_PUSH(arena, &heat.facts, (HeatFact){fact->name, fact->value});
+    HeatKernel heat = {kernel->function->name, kernel->module->text,
+                       .facts = kernel_facts(arena, kernel)};
     add_instructions(arena, &heat, kernel);
     LIST_EACH (line, &kernel->lines)
         if ((*line)->path)

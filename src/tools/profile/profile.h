@@ -4,6 +4,7 @@
 
 #include "abi/profile.h"
 #include "ptx/code.h"
+#include "tools/common/fact.h"
 #include "tools/common/sources.h"
 
 typedef enum Count {
@@ -31,6 +32,7 @@ typedef struct ProfiledModule {
     const char *text;
     const PtxModule *ptx;
     uint64_t **threads; // that ran each instruction, by function and position; NULL for none
+    StringList lines;   // of the text, once one is asked for
 } ProfiledModule;
 
 // A line of source within one kernel. Where the PTX has no lines, its own stand in for them.
@@ -88,5 +90,7 @@ static inline uint32_t position_in(const PtxFunction *function, const PtxInstruc
 const char *line_place(Arena *arena, const Line *line);
 // Without its indentation; "" if the file is gone.
 const char *line_text(Profile *profile, const ProfiledKernel *kernel, const Line *line);
+// Its launches, its work and its copies.
+FactList kernel_facts(Arena *arena, const ProfiledKernel *kernel);
 
 #endif

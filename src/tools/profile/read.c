@@ -160,15 +160,19 @@ static const PtxBody *body_at(const PtxModule *module, uint32_t function) {
 
 // The record lay in the memory of a program that may have written anywhere.
 static bool is_intact(const KernelRecord *record, size_t size, const PtxModule *module) {
-    if (record->site_count > size || record->set_size > size || record->set_count > size ||
+    uint64_t counters_size;
+    if (record->site_count > size || record->counters_offset > size || !record->set_count ||
+        record->set_count > size ||
+        __builtin_mul_overflow(record->set_count, record->set_size, &counters_size) ||
         record->counters_offset < sizeof *record + record->site_count * sizeof(ProfileSite) ||
-        record->counters_offset + record->set_count * record->set_size != size ||
+        counters_size != size - record->counters_offset ||
+        (record->counters_offset | record->set_size) % sizeof(uint64_t) ||
         !body_at(module, record->function))
         return false;
     const ProfileSite *sites = (const ProfileSite *)(record + 1);
     for (const ProfileSite *site = sites; site < sites + record->site_count; site++) {
         const PtxBody *body = body_at(module, site->function);
-        if (!body || site->form.kind > SITE_SHARED ||
+        if (!body || site->form.kind > SITE_SHARED || site->counter % sizeof(uint64_t) ||
             (uint64_t)site->position + (site->length ? site->length : 1) >
                 body->instructions.count ||
             site->counter + counter_size(site->form.kind) > record->set_size ||
@@ -253,7 +257,8 @@ ProfiledModule *profile_add_module(Profile *profile, const char *text, Error *er
     const PtxModule *ptx = ptx_parse(arena, "PTX", text, strlen(text), error);
     if (!ptx) return NULL;
     ProfiledModule *module = NEW(arena, ProfiledModule);
-    *module = (ProfiledModule){text, ptx, NEW_ARRAY(arena, uint64_t *, ptx->functions.count)};
+    *module =
+        (ProfiledModule){text, ptx, .threads = NEW_ARRAY(arena, uint64_t *, ptx->functions.count)};
     LIST_PUSH(arena, &profile->modules, module);
     return module;
 }
@@ -270,7 +275,8 @@ static int compare_kernels(const void *left, const void *right) {
     const ProfiledKernel *b = *(const ProfiledKernel *const *)right;
     double more = weigh_counts(b->counts) - weigh_counts(a->counts);
     if (more != 0) return more > 0 ? 1 : -1;
-    return a->record.first_launch < b->record.first_launch ? -1 : 1;
+    uint64_t first = a->record.first_launch, second = b->record.first_launch;
+    return (first > second) - (first < second);
 }
 
 static void add_up(ProfiledKernel *kernel) {

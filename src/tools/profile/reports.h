@@ -14,15 +14,6 @@ typedef struct TextStyle {
 // The advice, and then a table for each kernel.
 void write_text_report(Text *text, Profile *profile, const AdviceList *advice, TextStyle style);
 
-// A figure for a whole kernel.
-typedef struct KernelFact {
-    const char *name, *value;
-} KernelFact;
-
-typedef LIST(KernelFact) KernelFactList;
-
-KernelFactList kernel_facts(Arena *arena, const ProfiledKernel *kernel);
-
 bool write_json_report(const Profile *profile, const char *path, Error *error);
 // An LCOV tracefile of the user's device code, in all the profile's modules.
 void write_coverage(Text *text, const Profile *profile);

@@ -23,18 +23,6 @@ typedef struct Writer {
     TextStyle style;
 } Writer;
 
-// Makes it safe, and cuts it to about this many columns.
-static const char *fit(Writer *w, const char *string, size_t width) {
-    const char *safe = terminal_safe(w->arena, string), *end = safe;
-    for (size_t used = 0; *end; used++) {
-        uint32_t character;
-        if (used + 3 >= width && strlen(end) > 3)
-            return string_format(w->arena, "%.*s...", (int)(end - safe), safe);
-        end += utf8_decode(end, &character);
-    }
-    return safe;
-}
-
 // Piped text keeps each paragraph on one line, so that it can be searched.
 static void write_paragraph(Writer *w, unsigned indent, const char *colour, const char *words) {
     size_t width = w->style.width > PROSE_WIDTH ? PROSE_WIDTH : w->style.width;
@@ -60,50 +48,15 @@ static void write_advice(Writer *w, size_t number, const Advice *advice) {
     text_format(w->text, "\n%s%2zu. ", colours->bold, number);
     if (line)
         text_format(w->text, "%s%s in %s\n", terminal_safe(w->arena, line_place(w->arena, line)),
-                    colours->plain, fit(w, advice->kernel->name, LONGEST_NAME));
+                    colours->plain, terminal_fit(w->arena, advice->kernel->name, LONGEST_NAME));
     else
         text_format(w->text, "Copies%s\n", colours->plain);
     const char *source = line ? line_text(w->profile, advice->kernel, line) : "";
     if (*source)
-        text_format(w->text, "    %s%s%s\n", colours->cyan, fit(w, source, room_for_source(w, 4)),
-                    colours->plain);
+        text_format(w->text, "    %s%s%s\n", colours->cyan,
+                    terminal_fit(w->arena, source, room_for_source(w, 4)), colours->plain);
     write_paragraph(w, 4, "", advice->problem);
     write_paragraph(w, 4, colours->green, advice->remedy);
-}
-
-KernelFactList kernel_facts(Arena *arena, const ProfiledKernel *kernel) {
-    const KernelRecord *record = &kernel->record;
-    const uint64_t *counts = kernel->counts;
-    const uint32_t *size = record->block_size;
-    const char *shape =
-        record->has_other_shapes ? "several shapes"
-        : size[2] > 1 ? string_format(arena, "%u x %u x %u threads", size[0], size[1], size[2])
-        : size[1] > 1 ? string_format(arena, "%u x %u threads", size[0], size[1])
-                      : say_several(arena, size[0], "thread", "threads");
-    const char *work = string_format(arena, "%s and %s of global memory",
-                                     say_several(arena, counts[COUNT_FLOPS], "FLOP", "FLOPs"),
-                                     say_bytes(arena, counts[COUNT_GLOBAL_BYTES]));
-    if (counts[COUNT_GLOBAL_BYTES]) {
-        double intensity = (double)counts[COUNT_FLOPS] / (double)counts[COUNT_GLOBAL_BYTES];
-        work = string_format(
-            arena, intensity < 100 ? "%s: %.3g FLOPs per byte" : "%s: %.0f FLOPs per byte", work,
-            intensity);
-    }
-    KernelFactList facts = {0};
-    LIST_PUSH(
-        arena, &facts,
-        (KernelFact){"Launches",
-                     string_format(arena, "%s, with %s of %s%s", say_count(arena, record->launches),
-                                   say_several(arena, record->blocks, "block", "blocks"), shape,
-                                   record->launches > 1 ? " in all" : "")});
-    LIST_PUSH(arena, &facts, (KernelFact){"Work", work});
-    LIST_PUSH(
-        arena, &facts,
-        (KernelFact){"Copies",
-                     string_format(arena, "%s to the device before it, %s to the host after it",
-                                   say_bytes(arena, record->copied[TO_DEVICE]),
-                                   say_bytes(arena, record->copied[TO_HOST]))});
-    return facts;
 }
 
 typedef struct Column {
@@ -169,8 +122,9 @@ static void write_row(Writer *w, const Layout *layout, const char *label, const 
     text_format(w->text, "  %s%*s", colour, layout->place_width, label);
     if (is_cramped && *source) {
         size_t used = 2 + (size_t)layout->place_width + GAP;
-        text_format(w->text, "%*s%s\n  %*s", GAP, "", fit(w, source, room_for_source(w, used)),
-                    layout->place_width, "");
+        text_format(w->text, "%*s%s\n  %*s", GAP, "",
+                    terminal_fit(w->arena, source, room_for_source(w, used)), layout->place_width,
+                    "");
     }
     LIST_EACH (column, &layout->columns) {
         bool never_ran = column == layout->columns.items && !counts[COUNT_WARP_INSTRUCTIONS];
@@ -179,7 +133,7 @@ static void write_row(Writer *w, const Layout *layout, const char *label, const 
     }
     if (!is_cramped)
         text_format(w->text, "%*s%s", GAP, "",
-                    fit(w, source, room_for_source(w, (size_t)layout->width)));
+                    terminal_fit(w->arena, source, room_for_source(w, (size_t)layout->width)));
     trim_end(w->text);
     text_format(w->text, "%s\n", *colour ? w->style.colours->plain : "");
 }
@@ -246,8 +200,9 @@ static void write_table(Writer *w, const ProfiledKernel *kernel, const AdviceLis
 static void write_kernel(Writer *w, const ProfiledKernel *kernel, const AdviceList *advice) {
     const Palette *colours = w->style.colours;
     text_format(w->text, "\n%s%s%s\n", colours->bold,
-                fit(w, kernel->name, w->style.shows_all ? SIZE_MAX : LONGEST_NAME), colours->plain);
-    KernelFactList facts = kernel_facts(w->arena, kernel);
+                terminal_fit(w->arena, kernel->name, w->style.shows_all ? SIZE_MAX : LONGEST_NAME),
+                colours->plain);
+    FactList facts = kernel_facts(w->arena, kernel);
     LIST_EACH (fact, &facts)
         write_paragraph(w, 2, "", string_format(w->arena, "%-10s%s", fact->name, fact->value));
     if (kernel->counts[COUNT_WARP_INSTRUCTIONS]) write_table(w, kernel, advice);

@@ -1,14 +1,7 @@
 #include "tools/view/cell.h"
 
-#include <string.h>
-
-static bool is_plain_ascii(const char *text) {
-    while (*text >= ' ' && *text <= '~') text++;
-    return !*text;
-}
-
 void cell_add(Cell *cell, const char *colour, const char *text) {
-    if (!is_plain_ascii(text)) text = terminal_safe(cell->arena, text);
+    text = terminal_safe(cell->arena, text);
     while (*text) {
         uint32_t character = 0;
         size_t size = utf8_decode(text, &character);

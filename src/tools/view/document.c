@@ -29,7 +29,7 @@ const Source *module_source(const Module *module, uint32_t number) {
 }
 
 const char *source_text(const Source *source, uint32_t line) {
-    return line - 1 < source->lines->count ? source->lines->items[line - 1] : NULL;
+    return lines_at(source->lines, line);
 }
 
 static void add_routine(Document *document, const Module *module, const PtxFunction *function) {
@@ -100,10 +100,7 @@ RoutineList document_with_callees(const Document *document, Routine *routine) {
 }
 
 static bool has_name(Arena *arena, const Routine *routine, const char *name) {
-    const char *bare = demangle_bare(arena, routine->function->name);
-    return string_equals(name, routine->function->name) || string_equals(name, routine->name) ||
-           string_equals(name, routine->signature) || string_equals(name, bare) ||
-           string_ends_with(bare, string_format(arena, "::%s", name));
+    return symbol_has_name(arena, routine->function->name, name);
 }
 
 static bool contains_ignoring_spaces(const char *text, const char *part) {

@@ -3,6 +3,7 @@
 #define HEDDLE_TOOLS_VIEW_DOCUMENT_H
 
 #include "ptx/code.h"
+#include "tools/common/fact.h"
 #include "tools/common/sources.h"
 
 // X(KIND, class on the page, name, colour in a terminal): the parts of the instruction mix.
@@ -61,10 +62,6 @@ typedef struct Row {
 
 typedef LIST(Row) RowList;
 
-typedef struct Fact {
-    const char *name, *value;
-} Fact;
-
 // A kernel or a device function.
 typedef struct Routine Routine;
 typedef LIST(Routine *) RoutineList;
@@ -76,7 +73,7 @@ struct Routine {
     const Source *source; // or NULL
     uint32_t line;
     RowList rows;
-    LIST(Fact) facts;
+    FactList facts;
     size_t mix[KIND_COUNT], instruction_count;
     // In a comparison.
     Change change;

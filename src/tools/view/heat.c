@@ -26,31 +26,19 @@ static json_int_t file_number(Painter *painter, const Module *module, const char
     return page_source(&painter->page, NULL);
 }
 
-// Addresses count from the 128-byte line of the lowest, which keeps their sectors and banks.
 static json_t *access_data(const HeatAccess *access) {
-    enum { LINE_SIZE = 128 };
-    if (!access || !access->mask) return NULL;
-    uint64_t base = UINT64_MAX;
-    for (unsigned lane = 0; lane < HEAT_LANES; lane++)
-        if (access->mask >> lane & 1 && access->addresses[lane] < base)
-            base = access->addresses[lane];
-    base -= base % LINE_SIZE;
+    if (!access) return NULL;
     json_t *offsets = json_array();
     for (unsigned lane = 0; lane < HEAT_LANES; lane++)
-        json_array_append_new(offsets, access->mask >> lane & 1
-                                           ? json_real((double)(access->addresses[lane] - base))
-                                           : json_null());
+        json_array_append_new(
+            offsets, access->mask >> lane & 1 ? json_integer(access->offsets[lane]) : json_null());
     return json_pack("{sb si so}", "isShared", access->space == PTX_SHARED, "size",
                      (int)access->size, "offsets", offsets);
 }
 
 static json_t *kernel_data(Painter *painter, const Module *module, const HeatKernel *kernel) {
     const Page *page = &painter->page;
-    json_t *facts = json_array(), *instructions = json_array(), *lines = json_array(),
-           *advice = json_array();
-    LIST_EACH (fact, &kernel->facts)
-        json_array_append_new(
-            facts, json_pack("[oo]", page_text(page, fact->name), page_text(page, fact->value)));
+    json_t *instructions = json_array(), *lines = json_array(), *advice = json_array();
     LIST_EACH (each, &kernel->instructions)
         json_array_append_new(instructions, json_pack("[Io]", (json_int_t)each->ptx_line,
                                                       counts_data(painter, each->counts)));
@@ -66,8 +54,8 @@ static json_t *kernel_data(Painter *painter, const Module *module, const HeatKer
                                                 page_text(page, each->text), "remedy",
                                                 page_text(page, each->remedy ? each->remedy : ""),
                                                 "access", access_data(each->access)));
-    return json_pack("{so so so so}", "facts", facts, "instructions", instructions, "lines", lines,
-                     "advice", advice);
+    return json_pack("{so so so so}", "facts", page_facts(page, &kernel->facts), "instructions",
+                     instructions, "lines", lines, "advice", advice);
 }
 
 // A function that is called through a pointer is known only by its counts.

@@ -4,6 +4,7 @@
 #define HEDDLE_TOOLS_VIEW_HEAT_H
 
 #include "ptx/ptx.h"
+#include "tools/common/fact.h"
 
 enum { HEAT_LANES = 32 };
 
@@ -30,7 +31,8 @@ typedef struct HeatAccess {
     PtxSpace space; // PTX_SHARED is drawn over banks, and all others over sectors
     uint32_t size;  // bytes for each lane
     uint32_t mask;  // the lanes that took part
-    uint64_t addresses[HEAT_LANES];
+    // From the 128-byte line of the lowest address, which keeps their sectors and banks.
+    uint32_t offsets[HEAT_LANES];
 } HeatAccess;
 
 typedef struct HeatAdvice {
@@ -42,16 +44,11 @@ typedef struct HeatAdvice {
     const HeatAccess *access; // or NULL
 } HeatAdvice;
 
-// A figure for a whole kernel, as in {"FLOPs per byte", "0.17"}.
-typedef struct HeatFact {
-    const char *name, *value;
-} HeatFact;
-
 typedef struct HeatKernel {
     const char *name; // as in the PTX
     // The text of its module, as it was loaded. Kernels of one module give the same pointer.
     const char *ptx;
-    LIST(HeatFact) facts;
+    FactList facts;
     LIST(HeatInstruction) instructions;
     LIST(HeatLine) lines;
     LIST(HeatAdvice) advice; // the worst first

@@ -1,8 +1,8 @@
 #include "tools/view/page.h"
 
-#include "base/file.h"
 #include "ptx/explain.h"
 #include "ptx/lexer.h"
+#include "tools/common/output.h"
 #include "tools/common/terminal.h"
 #include "tools/view/assets.h"
 
@@ -11,9 +11,15 @@
 enum { NONE = -1 };
 
 json_t *page_text(const Page *page, const char *text) {
-    const char *end = text;
-    while (*end >= ' ' && *end <= '~') end++;
-    return json_string_nocheck(*end ? terminal_safe(page->arena, text) : text);
+    return json_string_nocheck(terminal_safe(page->arena, text));
+}
+
+json_t *page_facts(const Page *page, const FactList *facts) {
+    json_t *list = json_array();
+    LIST_EACH (fact, facts)
+        json_array_append_new(
+            list, json_pack("[oo]", page_text(page, fact->name), page_text(page, fact->value)));
+    return list;
 }
 
 Page page_start(Arena *arena, const char *title) {
@@ -128,9 +134,7 @@ static json_t *mix_data(const Routine *routine) {
 json_int_t page_routine(Page *page, const Routine *routine) {
     json_int_t number = known_number(page, routine);
     if (number != NONE) return number;
-    json_t *facts = json_array(), *rows = json_array();
-    LIST_EACH (fact, &routine->facts)
-        json_array_append_new(facts, json_pack("[ss]", fact->name, fact->value));
+    json_t *facts = page_facts(page, &routine->facts), *rows = json_array();
     LIST_EACH (row, &routine->rows) json_array_append_new(rows, row_data(page, row));
     return add_numbered(
         page, "routines", routine,
@@ -170,9 +174,7 @@ bool page_finish(Page *page, const char *path, Error *error) {
     json_decref(page->data);
     if (!is_dumped) return error_set(error, "there is not enough memory for the page");
     text_format(&text, "</script>\n<script>\n\"use strict\";\n%s</script>\n", page_script);
-    if (!string_equals(path, "-")) return file_write(path, text.bytes, text.length, 0666, error);
-    return (fputs(text.bytes, stdout) >= 0 && fflush(stdout) == 0) ||
-           error_set_system(error, "cannot write the page");
+    return output_write(path, &text, error);
 }
 
 bool page_write(const Document *document, const char *path, Error *error) {

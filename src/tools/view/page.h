@@ -20,6 +20,7 @@ json_int_t page_routine(Page *page, const Routine *routine);
 json_t *page_add_entry(Page *page, const RoutineList *routines);
 // Text that others wrote, with what cannot be seen made visible.
 json_t *page_text(const Page *page, const char *text);
+json_t *page_facts(const Page *page, const FactList *facts);
 // Also frees the data. "-" is standard output.
 bool page_finish(Page *page, const char *path, Error *error);
 
