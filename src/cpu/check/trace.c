@@ -18,13 +18,14 @@ void trace_capture(Trace *trace, const void *interrupted) {
     trace->kernel = trace->file = NULL;
     trace->line = 0;
     trace->depth = (size_t)backtrace(trace->frames, MAX_TRACE_DEPTH);
-    if (!interrupted) return;
+    // A sanitizer wraps backtrace, and that frame would pass for the program's.
+    const void *innermost = interrupted ? interrupted : __builtin_return_address(0);
     size_t first = 0;
-    while (first < trace->depth && trace->frames[first] != interrupted) first++;
+    while (first < trace->depth && trace->frames[first] != innermost) first++;
     size_t callers = first < trace->depth ? trace->depth - first - 1 : 0;
     if (callers) memmove(trace->frames + 1, trace->frames + first + 1, callers * sizeof(void *));
     // As a return address does, this points past the start of its instruction.
-    trace->frames[0] = (char *)interrupted + 1;
+    trace->frames[0] = (char *)innermost + (interrupted != NULL);
     trace->depth = callers + 1;
 }
 
