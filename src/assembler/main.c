@@ -24,7 +24,7 @@ static const char USAGE[] =
     "  --dump STAGE   print the kernel as it is behind one of: %s\n"
     "\n"
     "  HEDDLE_LANES=128|256|512  use vector registers of this many bits\n"
-    "  HEDDLE_GANG=8|16|32|64    run this many threads side by side, where the kernel allows it\n"
+    "  HEDDLE_GANG=1|8|16|32|64  run this many threads side by side, where the kernel allows it\n"
     "  HEDDLE_SECTION=SIZE       cut large regions into functions of about this many operations\n"
     "  HEDDLE_VERIFY=1           check the IR behind every stage\n";
 
@@ -102,8 +102,8 @@ static bool parse_request(Arena *arena, int count, char **arguments, Request *re
         }
     }
     unsigned width = request->gang_width;
-    if (width && width != 8 && width != 16 && width != 32 && width != 64)
-        return error_set(error, "HEDDLE_GANG must be 8, 16, 32 or 64");
+    if (width > 1 && width != 8 && width != 16 && width != 32 && width != 64)
+        return error_set(error, "HEDDLE_GANG must be 1, 8, 16, 32 or 64");
     request->input = arguments[optind];
     if (optind + 1 == count && (request->kernel || request->is_for_debugger) &&
         !request->output != !request->dump)

@@ -130,14 +130,17 @@ static bool analyse_regions(const Request *request, Kernel *kernel, const Machin
     LIST_EACH (region, &kernel->regions) {
         LIST_PUSH(kernel->arena, &region->pieces,
                   choose_width(region->function, machine, request->gang_width));
+        if (kernel->regions.count == 1 && !kernel->scheduled)
+            region->pieces.items[0] =
+                consider_one_thread(region->pieces.items[0], machine, request->gang_width);
         if (!kernel->scheduled) split_wide_region(region, machine, request->gang_width);
         LIST_EACH (piece, &region->pieces) {
             if (cut_long_blocks((*piece)->function))
-                *piece = analyse_lanes((*piece)->function, (*piece)->width);
+                *piece = analyse_lanes((*piece)->function, gang_size(*piece));
             if (!verify(request, "lanes", (*piece)->function, error)) return false;
             if (!wants(request, "lanes")) continue;
             text_format(dump, "region %td, %u lanes, about %.3g cycles for each thread\n",
-                        region - kernel->regions.items, (*piece)->width,
+                        region - kernel->regions.items, gang_size(*piece),
                         estimate_cost(*piece, machine).cycles);
             print_lanes(dump, *piece);
         }

@@ -10,3 +10,5 @@ heddle_test(kernels/model ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py model 0-
 # Tiny sections, so that ordinary kernels take the path of huge ones.
 heddle_test(kernels/sections ${CMAKE_COMMAND} -E env HEDDLE_SECTION=8 HEDDLE_LANES=256
             ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py check 20-29)
+heddle_test(kernels/one-thread ${CMAKE_COMMAND} -E env HEDDLE_GANG=1 HEDDLE_LANES=256
+            ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${CMAKE_CURRENT_SOURCE_DIR}/control.cu)

@@ -131,6 +131,27 @@ CASE(short_twin_rows_with_barriers) {
     marks.check([](unsigned i) { return i < 4; });
 }
 
+__global__ void visit_lists(const unsigned *__restrict__ starts, const unsigned *__restrict__ items,
+                            const unsigned *__restrict__ weights, unsigned *visits, unsigned *sums,
+                            unsigned count) {
+    unsigned t = thread_in_grid(), sum = 0;
+    if (t >= count) return;
+    for (unsigned i = starts[t]; i < starts[t + 1]; i++) sum += weights[items[i]];
+    // The old value cannot exceed the total, whatever the order.
+    sums[t] = sum + (atomicAdd(&visits[t % 3], 1) >= count);
+}
+
+CASE(ragged_lists) {
+    auto start = [](unsigned t) { return 9 * t + noise(t) % 9; };
+    auto item = [](unsigned i) { return noise(i) % 500; };
+    Array<> starts(301, start), items(2800, item), weights(500, noise), visits(3), sums(300);
+    visit_lists<<<7, dim3(9, 5)>>>(starts, items, weights, visits, sums, 300);
+    visits.check_all(100);
+    sums.check([=](unsigned t) {
+        return sum_of(start(t), start(t + 1), [=](unsigned i) { return noise(item(i)); });
+    });
+}
+
 // Every operation here flushes, so the CPU does that itself. The operands become known constants
 // only in the assembler, and must not be folded as if there were subnormals.
 __global__ void flush_constants(const unsigned *in, unsigned *out) {

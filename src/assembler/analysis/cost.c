@@ -14,12 +14,15 @@ static const double ISSUED_PER_CYCLE = 4, VECTORS_PER_CYCLE = 2.4, TURNS_OF_A_LO
                     GANG_OVERHEAD = 10;
 static const double LANE_LOOP_OVERHEAD = 40, MEMORY_ROUND_TRIP = 10, LINE_FETCH = 100;
 // How many instructions the CPU searches for independent work.
-static const double WINDOW = 48;
+static const double WINDOW = 48, SCALAR_WINDOW = 200;
 // Instructions for a value that waits on the stack, and for each use of it there. One that is used
 // within a few operations stays in its register.
 static const double SPILL_COST = 3, RELOAD_COST = 0.5, SOON = 4;
 // The share of extra turns in a divergent loop, for each doubling of the width.
 static const double DIVERGENCE_COST = 0.3;
+// Instructions, for what a thread alone pays and a gang shares: a branch that the CPU has guessed
+// wrongly, how often it does so for one that depends on data, and a locked instruction.
+static const double MISPREDICTION = 60, MISPREDICTED_SHARE = 0.25, LOCK = 80;
 
 typedef struct Stretch {
     double scalar, vector; // instructions
@@ -27,11 +30,12 @@ typedef struct Stretch {
     double pressure;       // vector registers, at the most
     double sums;           // registers that go from turn to turn
     double spills;         // instructions
-    bool diverges;
+    bool diverges, gathers;
 } Stretch;
 
 typedef struct Model {
     const Lanes *lanes;
+    const Lanes *gang; // the same, unless that is for ONE_THREAD: says where threads differ
     const Machine *machine;
     const bool *rare;
     bool *is_computed;  // by value id; the parts of an address are not
@@ -81,6 +85,7 @@ static void count_access(const Model *model, const IrValue *access, Stretch *str
     analyse_address(lanes, access, &address);
     double count = access->access.count, registers = registers_for(model, ir_access_type(access));
     if (address.segment == 1 || access->op == IR_ATOMIC) {
+        stretch->gathers |= address.segment == 1 && count == 1;
         stretch->scalar +=
             fmax(3.0 * lanes->width + LANE_LOOP_OVERHEAD, 5.5 * lanes->width) * count;
         return;
@@ -103,9 +108,44 @@ static void count_access(const Model *model, const IrValue *access, Stretch *str
         stretch->scalar += (count >= 4 ? 4 : 6) * registers * count * runs / all_runs;
 }
 
+static bool leaves_loop(const IrBlock *block, const IrLoop *loop) {
+    return !ir_loop_contains(loop, block->successors[0]) ||
+           !ir_loop_contains(loop, block->successors[1]);
+}
+
+// Threads that step through a range together differ by one turn at most, so that does not count.
+static bool branches_on_data(const Lanes *gang, const IrBlock *block) {
+    if (!flow_of(gang, block)->diverges) return false;
+    const IrValue *test = block->last->operands[0];
+    for (unsigned i = 0; i < test->operand_count; i++)
+        if (is_varying(gang, test->operands[i])) return true;
+    return false;
+}
+
+static void count_for_one_thread(const Model *model, const IrValue *value, Stretch *stretch) {
+    const IrBlock *block = value->block;
+    if (ir_is_access(value)) {
+        stretch->scalar += 1 + value->access.count;
+        if (value->op == IR_ATOMIC && !ir_is_private(value->access.space) &&
+            is_uniform(model->gang, value->operands[0]))
+            stretch->scalar += LOCK;
+    } else if (value->op == IR_BRANCH) {
+        stretch->scalar += 1;
+        if (!branches_on_data(model->gang, block)) return;
+        if (leaves_loop(block, block->loop))
+            stretch_of(model, block->loop->parent)->scalar += MISPREDICTION;
+        else
+            stretch->scalar += MISPREDICTED_SHARE * MISPREDICTION;
+    } else if (ir_has(value->op, PURE) && model->is_computed[value->id]) {
+        *(ir_has(value->op, READS_FLOAT | MAKES_FLOAT) ? &stretch->vector : &stretch->scalar) += 1;
+    }
+}
+
 static void count_value(const Model *model, const IrValue *value, Stretch *stretch) {
     const Lanes *lanes = model->lanes;
-    if (ir_is_access(value)) {
+    if (lanes->one_thread) {
+        count_for_one_thread(model, value, stretch);
+    } else if (ir_is_access(value)) {
         count_access(model, value, stretch);
     } else if (value->op == IR_SAVE || value->op == IR_RESTORE) {
         stretch->scalar += registers_for(model, value->type);
@@ -119,7 +159,9 @@ static void count_value(const Model *model, const IrValue *value, Stretch *stret
     } else if (!value->type || value->op == IR_PART || !model->is_computed[value->id]) {
         return;
     } else if (is_varying(lanes, value)) {
-        stretch->vector += registers_for(model, value->operands[value->operand_count - 1]->type);
+        unsigned count = value->operand_count;
+        stretch->vector +=
+            registers_for(model, count ? value->operands[count - 1]->type : value->type);
     } else {
         stretch->scalar += 0.5 * lanes->width / shape_of(lanes, value)->segment;
     }
@@ -127,7 +169,7 @@ static void count_value(const Model *model, const IrValue *value, Stretch *stret
 
 static void time_value(const Model *model, const IrValue *value, Stretch *stretch) {
     bool starts_turn = value->op == IR_PHI && ir_is_header(value->block);
-    double ready = 0, since_phi = starts_turn && is_varying(model->lanes, value) ? 0 : -1;
+    double ready = 0, since_phi = starts_turn && is_varying(model->gang, value) ? 0 : -1;
     for (unsigned i = 0; !starts_turn && i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
         if (!operand->block || operand->block->loop != value->block->loop) continue;
@@ -136,7 +178,7 @@ static void time_value(const Model *model, const IrValue *value, Stretch *stretc
     }
     model->ready[value->id] = ready + latency_of(value);
     // Counters and addresses run ahead of the vector work.
-    if (!is_varying(model->lanes, value)) model->ready[value->id] = 0;
+    if (!is_varying(model->gang, value)) model->ready[value->id] = 0;
     model->since_phi[value->id] = since_phi < 0 ? -1 : since_phi + latency_of(value);
     stretch->chain = fmax(stretch->chain, model->ready[value->id]);
 }
@@ -148,15 +190,10 @@ static void find_carried_chain(const Model *model, const IrBlock *header) {
             if (phi->operands[i]->block && phi->operands[i]->block->loop == header->loop)
                 stretch->carried = fmax(stretch->carried, model->since_phi[phi->operands[i]->id]);
 
-    // Threads that step through a range together differ by one turn at most.
     for (uint32_t i = header->index; i <= header->loop->last; i++) {
         const IrBlock *block = model->lanes->function->blocks.items[i];
-        if (!flow_of(model->lanes, block)->diverges) continue;
-        const IrValue *test = block->last->operands[0];
-        bool exits = !ir_loop_contains(header->loop, block->successors[0]) ||
-                     !ir_loop_contains(header->loop, block->successors[1]);
-        for (unsigned j = 0; exits && j < test->operand_count; j++)
-            stretch->diverges |= is_varying(model->lanes, test->operands[j]);
+        stretch->diverges |=
+            branches_on_data(model->lanes, block) && leaves_loop(block, header->loop);
     }
 }
 
@@ -218,7 +255,7 @@ static void find_pressure(const Model *model, Arena *scratch) {
 static double cycles_of(const Model *model, const Stretch *stretch) {
     double vector = stretch->vector + stretch->spills, all = stretch->scalar + vector;
     double busy = fmax(all / ISSUED_PER_CYCLE, vector / VECTORS_PER_CYCLE);
-    double overlap = fmax(1, WINDOW / fmax(1, all));
+    double overlap = fmax(1, (model->lanes->one_thread ? SCALAR_WINDOW : WINDOW) / fmax(1, all));
     // A sum that is spilled goes through memory in every turn.
     bool sums_spill = stretch->sums > model->machine->vector_registers - 3;
     double waiting =
@@ -228,10 +265,11 @@ static double cycles_of(const Model *model, const Stretch *stretch) {
                              : cycles;
 }
 
-Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
+static Cost estimate(const Lanes *lanes, const Lanes *gang, const Machine *machine) {
     const IrFunction *function = lanes->function;
     Arena scratch = {0};
     Model model = {lanes,
+                   gang,
                    machine,
                    find_rare_blocks(function),
                    NEW_ARRAY(&scratch, bool, function->value_count),
@@ -255,14 +293,16 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
         }
     }
     find_pressure(&model, &scratch);
-    double cycles = cycles_of(&model, &model.stretches[0]);
+    double cycles = cycles_of(&model, &model.stretches[0]), ragged = 0;
     EACH_BLOCK (block, function) {
         if (!ir_is_header(block)) continue;
         find_carried_chain(&model, block);
-        cycles += pow(TURNS_OF_A_LOOP, block->loop->depth) *
-                  cycles_of(&model, stretch_of(&model, block->loop));
+        const Stretch *stretch = stretch_of(&model, block->loop);
+        double own = pow(TURNS_OF_A_LOOP, block->loop->depth) * cycles_of(&model, stretch);
+        cycles += own;
+        ragged += stretch->diverges && stretch->gathers ? own : 0;
     }
-    Cost cost = {.cycles = cycles / lanes->width};
+    Cost cost = {.cycles = cycles / gang_size(lanes), .ragged = ragged / gang_size(lanes)};
     EACH_BLOCK (block, function) {
         const Stretch *stretch = &model.stretches[block->index];
         cost.size += stretch->scalar + stretch->vector;
@@ -270,4 +310,12 @@ Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
     }
     arena_free(&scratch);
     return cost;
+}
+
+Cost estimate_cost(const Lanes *lanes, const Machine *machine) {
+    return estimate(lanes, lanes, machine);
+}
+
+double estimate_one_thread(const Lanes *one, const Lanes *gang, const Machine *machine) {
+    return estimate(one, gang, machine).cycles;
 }

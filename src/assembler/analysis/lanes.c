@@ -22,8 +22,11 @@ Lanes *analyse_lanes(IrFunction *function, unsigned width) {
     Lanes *lanes = NEW(function->arena, Lanes);
     // Two lanes are enough to tell uniform from varying.
     *lanes = (Lanes){.function = function,
-                     .width = width == WHOLE_BLOCK ? 2 : width,
+                     .width = width == WHOLE_BLOCK  ? 2
+                              : width == ONE_THREAD ? MIN_LANES
+                                                    : width,
                      .whole_block = width == WHOLE_BLOCK,
+                     .one_thread = width == ONE_THREAD,
                      .shapes = NEW_ARRAY(function->arena, Shape, function->value_count),
                      .last_block = function->blocks.count - 1,
                      .flows = NEW_ARRAY(function->arena, BlockFlow, function->blocks.count)};

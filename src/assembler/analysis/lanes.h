@@ -6,10 +6,13 @@
 #include "assembler/ir/ir.h"
 
 enum {
+    MIN_LANES = 8,
     MAX_LANES = 64,
     MAX_SEGMENTS = 8,
     // As a width: asks only which values and branches are the same for all threads of a block.
     WHOLE_BLOCK = 0,
+    // As a width: a narrow gang with only its first lane on, in which all is uniform and so scalar.
+    ONE_THREAD = 1,
 };
 
 // The gang is cut into segments of equal length, and in each the lanes hold
@@ -41,7 +44,7 @@ typedef struct BlockFlow {
 typedef struct Lanes {
     IrFunction *function;
     unsigned width;
-    bool whole_block;
+    bool whole_block, one_thread;
     Shape *shapes; // by value id
     uint32_t first_block, last_block;
     BlockFlow *flows; // for those blocks
@@ -49,6 +52,11 @@ typedef struct Lanes {
 
 // The function's loops must be closed.
 Lanes *analyse_lanes(IrFunction *function, unsigned width);
+
+// How many threads run at a time; also what to ask analyse_lanes for, to get the same again.
+static inline unsigned gang_size(const Lanes *lanes) {
+    return lanes->one_thread ? ONE_THREAD : lanes->width;
+}
 
 // The flow through the blocks from `first` to `last`, which the first dominates, when it starts
 // with all lanes. An edge back to the first counts as leaving.

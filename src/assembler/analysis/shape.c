@@ -228,6 +228,7 @@ static bool pure_rule(Trial *trial, const IrValue *value) {
 static bool leaf_rule(Trial *trial, const IrValue *value) {
     const Lanes *lanes = trial->lanes;
     if (value->op != IR_CONSTANT && value->op != IR_THREAD) return be_flat(trial, 0);
+    if (value->op == IR_THREAD && lanes->one_thread) return be_flat(trial, 0);
     if (value->op == IR_THREAD && lanes->whole_block) return false;
     bool one_gang = value->op == IR_THREAD && value->maximum < lanes->width;
     trial->known =
@@ -246,6 +247,7 @@ static bool gives_one_result(const Lanes *lanes, const IrValue *value) {
     case IR_LOAD:
         return is_uniform(lanes, operands[0]) && value->access.space != IR_LOCAL &&
                !(lanes->whole_block && value->access.order == IR_ORDERED);
+    case IR_ATOMIC: return lanes->one_thread;
     case IR_BALLOT: return !lanes->whole_block;
     case IR_REDUCE: return !lanes->whole_block && is_uniform(lanes, operands[1]);
     case IR_SHUFFLE: return !lanes->whole_block && is_uniform(lanes, operands[1]);

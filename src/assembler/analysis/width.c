@@ -3,11 +3,13 @@
 #include "assembler/analysis/address.h"
 #include "assembler/analysis/cost.h"
 
-enum { MIN_LANES = 8, MAX_WIDENED_SIZE = 6000 };
+enum { MAX_WIDENED_SIZE = 6000 };
 
 // Wider code takes longer to generate, so it must earn its place: this share of the time, and
 // another for each thousand instructions that it adds.
 static const double LEAST_GAIN = 0.06, GAIN_PER_THOUSAND = 0.15, EXTRA_GAIN_FOR_TWO_WARPS = 0.3;
+// The model is less sure of a comparison between vector and scalar code.
+static const double GAIN_FOR_ONE_THREAD = 0.2;
 
 // The pointer that a global access starts from, if that is plain to see.
 static const IrValue *base_of(const Lanes *lanes, const IrValue *access) {
@@ -41,17 +43,26 @@ static bool may_pass_data_in_warp(const Lanes *lanes) {
     return passes;
 }
 
+static bool has_warp_operation(const IrFunction *function) {
+    EACH_BLOCK (block, function)
+        EACH_VALUE (value, block)
+            if (ir_has(value->op, WARP)) return true;
+    return false;
+}
+
+static bool warp_must_go_in_step(const Lanes *lanes) {
+    EACH_BLOCK (block, lanes->function)
+        EACH_VALUE (value, block)
+            if (value->op != IR_ATOMIC && value->access.order == IR_ORDERED) return true;
+    return may_pass_data_in_warp(lanes);
+}
+
 Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wanted) {
     Lanes *warp = analyse_lanes(function, WARP_SIZE), *best = NULL;
-    unsigned least = may_pass_data_in_warp(warp) ? WARP_SIZE : MIN_LANES;
+    if (has_warp_operation(function)) return warp;
+    unsigned least = warp_must_go_in_step(warp) ? WARP_SIZE : MIN_LANES;
     unsigned most =
         function->thread_count && function->thread_count % MAX_LANES == 0 ? MAX_LANES : WARP_SIZE;
-    EACH_BLOCK (block, function) {
-        EACH_VALUE (value, block) {
-            if (ir_has(value->op, WARP)) return warp;
-            if (value->op != IR_ATOMIC && value->access.order == IR_ORDERED) least = WARP_SIZE;
-        }
-    }
     if (least * 32 < machine->vector_bits) least = machine->vector_bits / 32;
     if (wanted) least = most = wanted < least ? least : wanted > most ? most : wanted;
 
@@ -72,4 +83,14 @@ Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wante
         best_cost = cost;
     }
     return best;
+}
+
+Lanes *consider_one_thread(Lanes *gang, const Machine *machine, unsigned wanted) {
+    if (wanted > ONE_THREAD || has_warp_operation(gang->function)) return gang;
+    Cost cost = estimate_cost(gang, machine);
+    if ((!wanted && cost.ragged <= cost.cycles / 2) || warp_must_go_in_step(gang)) return gang;
+    Lanes *one = analyse_lanes(gang->function, ONE_THREAD);
+    // About half of the lanes idle in a ragged loop.
+    double cycles = estimate_one_thread(one, gang, machine) * (1 + GAIN_FOR_ONE_THREAD);
+    return wanted || cycles < cost.cycles + cost.ragged ? one : gang;
 }

@@ -9,4 +9,8 @@
 // unless it is 0. The function's loops must be closed.
 Lanes *choose_width(IrFunction *function, const Machine *machine, unsigned wanted);
 
+// Returns `gang`, or its function's analysis for ONE_THREAD if that is faster, as it is where lanes
+// would mostly gather, scatter and idle. The function must be the kernel's only region.
+Lanes *consider_one_thread(Lanes *gang, const Machine *machine, unsigned wanted);
+
 #endif

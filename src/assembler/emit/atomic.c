@@ -100,6 +100,15 @@ static Code locked_add(Emitter *e, Code pointer, Code amount) {
                               LLVMAtomicOrderingSequentiallyConsistent, false);
 }
 
+static void update_lane(Emitter *e, const Atomic *atomic, Code lane) {
+    Code pointer = lane_pointer(e, &atomic->pointers, lane);
+    if (atomic->access->immediate == IR_ATOMIC_ADD && !atomic->pointers.address->is_private)
+        give_result(e, atomic, locked_add(e, pointer, read_lane(e, &atomic->operands[0], lane)),
+                    lane);
+    else
+        update_word(e, atomic, pointer, lane);
+}
+
 static void add_total(Emitter *e, const Atomic *atomic, Code pointer) {
     Code amounts = vector_of(e, atomic->access->operands[1]);
     amounts = blend(e, e->mask, amounts, constant_like(amounts, 0));
@@ -124,25 +133,20 @@ void emit_atomic(Emitter *e, const IrValue *access) {
     for (unsigned i = 1; i < access->operand_count; i++)
         atomic.operands[i - 1] = lane_source(e, access->operands[i]);
 
-    bool adds = access->immediate == IR_ATOMIC_ADD;
-    if (is_uniform(e->lanes, access->operands[0])) {
+    if (e->lanes->one_thread) {
+        update_lane(e, &atomic, constant_of(e->i64, 0));
+    } else if (is_uniform(e->lanes, access->operands[0])) {
         Code pointer = lane_pointer(e, &atomic.pointers, constant_of(e->i64, 0));
-        if (adds)
+        if (access->immediate == IR_ATOMIC_ADD)
             add_total(e, &atomic, pointer);
         else
             update_word(e, &atomic, pointer, NULL);
     } else {
         LaneLoop loop = begin_lanes(e, e->mask);
-        Code pointer = lane_pointer(e, &atomic.pointers, loop.lane);
-        if (adds && !address.is_private)
-            give_result(e, &atomic,
-                        locked_add(e, pointer, read_lane(e, &atomic.operands[0], loop.lane)),
-                        loop.lane);
-        else
-            update_word(e, &atomic, pointer, loop.lane);
+        update_lane(e, &atomic, loop.lane);
         end_lanes(e, loop);
     }
-    if (atomic.results)
-        e->values[access->id].parts[0] =
-            load(e, LLVMVectorType(atomic.type, e->width), atomic.results);
+    if (!atomic.results) return;
+    LLVMTypeRef type = e->lanes->one_thread ? atomic.type : LLVMVectorType(atomic.type, e->width);
+    e->values[access->id].parts[0] = load(e, type, atomic.results);
 }

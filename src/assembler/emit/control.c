@@ -261,8 +261,8 @@ static void emit_block(Control *c, const IrBlock *block) {
     Emitter *e = c->e;
     const BlockFlow *flow = flow_of(c->lanes, block);
     receive_lanes(c, &c->entries[block->index - c->lanes->first_block]);
-    bool may_copy = !e->is_full && e->copy_count < MAX_COPIES && block->index >= c->copied_until &&
-                    !c->rare[block->index];
+    bool may_copy = !e->is_full && !c->lanes->one_thread && e->copy_count < MAX_COPIES &&
+                    block->index >= c->copied_until && !c->rare[block->index];
     const Lanes *copy = may_copy ? plan_full_copy(c->lanes, block) : NULL;
     if (copy && in_one_section(c, block->index, copy->last_block)) emit_full_copy(c, copy);
     receive_inputs(c, block);

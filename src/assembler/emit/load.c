@@ -294,7 +294,7 @@ void emit_prefetch(Emitter *e, const IrValue *hint) {
     enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
     Address address;
     analyse_address(e->lanes, hint, &address);
-    if (address.segment == 1) return;
+    if (address.segment == 1 || e->lanes->one_thread) return;
     Code pointer = NULL;
     int64_t line = 0;
     for (unsigned lane = 0; lane < e->width; lane++) {

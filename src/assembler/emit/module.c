@@ -74,6 +74,11 @@ static bool find_gang_mask(Emitter *e, bool is_entry, bool is_last, Code thread_
     const Kernel *kernel = e->kernel;
     LLVMTypeRef type = integer_type(e, e->width);
     uint32_t known = kernel->function->thread_count;
+    if (e->lanes->one_thread) {
+        e->mask = constant_of(type, 1);
+        e->is_full = false;
+        return false;
+    }
     bool from_memory = kernel->scheduled || (kernel->thins && !is_entry);
     e->is_full = !from_memory && known && known % e->width == 0;
     if (!from_memory)
@@ -118,7 +123,7 @@ static Code emit_piece(Emitter *e, size_t index, const Lanes *lanes, bool is_las
         go_on_in(e, body);
     }
     bool all_live = !e->kernel->scheduled && !e->kernel->thins;
-    e->limited = all_live ? find_limited_blocks(lanes->function) : NULL;
+    e->limited = all_live && !lanes->one_thread ? find_limited_blocks(lanes->function) : NULL;
     if (e->limited) {
         e->later_gangs_work = new_variable(e, integer_type(e, 1));
         store(e, constant_of(integer_type(e, 1), false), e->later_gangs_work);
@@ -126,7 +131,8 @@ static Code emit_piece(Emitter *e, size_t index, const Lanes *lanes, bool is_las
     emit_gang(e);
 
     go_on_in(e, bottom);
-    Code following = LLVMBuildNUWAdd(e->b, e->first_thread, constant_of(e->i32, e->width), "");
+    Code following =
+        LLVMBuildNUWAdd(e->b, e->first_thread, constant_of(e->i32, gang_size(lanes)), "");
     LLVMAddIncoming(e->first_thread, (Code[]){zero, following},
                     (LLVMBasicBlockRef[]){start, bottom}, 2);
     Code goes_on = compare(e, LLVMIntULT, following, thread_count);
