@@ -74,12 +74,6 @@ static void mark_behind(bool *marks, const IrBlock *block) {
     }
 }
 
-static void mark_up_to(bool *marks, const IrBlock *block) {
-    if (marks[block->index]) return;
-    marks[block->index] = true;
-    LIST_EACH (predecessor, &block->predecessors) mark_up_to(marks, *predecessor);
-}
-
 typedef struct Edge {
     IrBlock *from, *to;
     NativeServiceId service;
@@ -96,11 +90,12 @@ static void find_bypasses(Checker *c, EdgeList *edges) {
     bool *before_work = NEW_ARRAY(c->arena, bool, count);
     EACH_BLOCK (block, c->function) {
         if (!calls(block, SERVICE_CHECK_BARRIER)) continue;
-        mark_up_to(before_barrier, block);
+        ir_mark_leading_to(before_barrier, block);
         mark_behind(behind_barrier, block);
     }
     EACH_BLOCK (block, c->function)
-        if (behind_barrier[block->index] && does_work(block)) mark_up_to(before_work, block);
+        if (behind_barrier[block->index] && does_work(block))
+            ir_mark_leading_to(before_work, block);
     EACH_BLOCK (block, c->function) {
         for (unsigned i = 0; block->successor_count == 2 && i < 2; i++) {
             IrBlock *to = block->successors[i];
