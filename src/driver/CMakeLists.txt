@@ -32,7 +32,7 @@ target_include_directories(heddle-driver-api INTERFACE
 target_compile_definitions(heddle-driver-api INTERFACE HEDDLE_NO_ORIGIN HEDDLE_DRIVER_EXACT_NAMES)
 
 add_library(heddle-driver-objects OBJECT
-  family.c forward.c loader.c results.c stages.c toolkit.c wrappers.c)
+  family.c forward.c loader.c parents.c results.c stages.c toolkit.c wrappers.c)
 target_link_libraries(heddle-driver-objects PUBLIC heddle-driver-api heddle-base)
 set_source_files_properties(toolkit.c PROPERTIES COMPILE_DEFINITIONS
   "HEDDLE_BUILD_ROOT=\"${HEDDLE_ROOT}\"")

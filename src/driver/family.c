@@ -1,15 +1,13 @@
 #include "driver/family.h"
 
 #include "driver/forward.h"
+#include "driver/parents.h"
 
 #include <driver_types.h>
 #include <heddle/runtime/launch_queue.h>
 
 #include <pthread.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct __heddle_request Request;
 
@@ -36,35 +34,6 @@ typedef struct Family {
 // A module has one queue, so one family runs at a time.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-// Spares all other programs the questions.
-static atomic_bool has_parents;
-
-static bool is_parent(CUmodule module, const char *name) {
-    char *marker;
-    if (asprintf(&marker, __HEDDLE_PARENT_PREFIX "%s", name) < 0) return false;
-    CUdeviceptr address;
-    bool is_marked = DIRECT(cuModuleGetGlobal_v2, &address, NULL, module, marker) == CUDA_SUCCESS;
-    free(marker);
-    return is_marked;
-}
-
-CUresult family_find_kernel(CUfunction *function, CUmodule module, const char *name) {
-    TRY(DIRECT(cuModuleGetFunction, function, module, name));
-    if (!has_parents && is_parent(module, name)) has_parents = true;
-    return CUDA_SUCCESS;
-}
-
-bool program_has_parents(void) { return has_parents; }
-
-CUmodule parent_module(CUfunction function) {
-    CUmodule module;
-    const char *name;
-    if (!has_parents || DIRECT(cuFuncGetModule, &module, function) ||
-        cuFuncGetName(&name, function))
-        return NULL;
-    return is_parent(module, name) ? module : NULL;
-}
-
 static CUresult read_back(const Family *family, void *to, CUdeviceptr from, size_t size) {
     CUresult result = cuMemcpyDtoHAsync_v2(to, from, size, family->stream);
     return result ? result : cuStreamSynchronize(family->stream);
@@ -79,7 +48,7 @@ static CUresult find_child(Family *family, const void *name) {
     if (!text) return CUDA_ERROR_OUT_OF_MEMORY;
     CUresult result = read_back(family, text, (uintptr_t)name + sizeof header, header.size);
     if (!result) result = cuModuleGetFunction(&family->last_kernel, family->module, text);
-    family->is_last_parent = !result && is_parent(family->module, text);
+    family->is_last_parent = !result && parent_module(family->last_kernel);
     family->last_name = name;
     free(text);
     return result;

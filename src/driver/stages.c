@@ -2,6 +2,7 @@
 
 #include "driver/family.h"
 #include "driver/forward.h"
+#include "driver/parents.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "driver/family.h"
 #include "driver/forward.h"
+#include "driver/parents.h"
 #include "driver/stages.h"
 #include "driver/twins.h"
 
@@ -100,7 +101,7 @@ void *wrapper_of(const char *name) {
         const char *name;
         void *wrapper;
     } wrappers[] = {
-        WRAP(cuModuleGetFunction, family_find_kernel),
+        WRAP(cuModuleGetFunction, parents_find_kernel),
         WRAP(cuLaunchKernel, launch_plain),
         WRAP(cuLaunchKernel_ptsz, launch_plain_per_thread),
         WRAP(cuLaunchKernelEx, launch_configured),

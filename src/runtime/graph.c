@@ -166,7 +166,9 @@ cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *node, cudaGraph_t graph,
                                 size_t count, struct cudaGraphNodeParams *parameters) {
     CUgraphNodeParams described;
     TRY(node_to_driver(parameters, &described));
-    TRY(cuGraphAddNode_v2(node, graph, after, (const CUgraphEdgeData *)edges, count, &described));
+    // Driver 535 has only the form without edge data.
+    TRY(edges ? cuGraphAddNode_v2(node, graph, after, (const void *)edges, count, &described)
+              : cuGraphAddNode(node, graph, after, count, &described));
     if (parameters->type == cudaGraphNodeTypeMemAlloc)
         parameters->alloc.dptr = to_pointer(described.alloc.dptr);
     if (parameters->type == cudaGraphNodeTypeConditional)
