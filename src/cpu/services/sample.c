@@ -40,13 +40,12 @@ typedef struct Taps {
     Weights weights;
 } Taps;
 
+// No step may meet a subnormal float, which the processor takes for zero in a kernel with .ftz.
 static float half_to_float(uint32_t half) {
-    const Word rescale = {.real = 0x1p112F};
-    Word magnitude = {.bits = (half & 0x7fff) << 13};
-    if ((half & 0x7c00) == 0x7c00)
-        magnitude.bits |= 0x7f800000;
-    else
-        magnitude.real *= rescale.real;
+    const uint32_t exponent_gap = (127 - 15) << 23, exponent = half & 0x7c00;
+    Word magnitude = {.bits = ((half & 0x7fff) << 13) + exponent_gap};
+    if (exponent == 0x7c00) magnitude.bits += exponent_gap;
+    if (exponent == 0) magnitude.real = (float)(int32_t)(half & 0x3ff) * 0x1p-24F;
     magnitude.bits |= (half & 0x8000) << 16;
     return magnitude.real;
 }
