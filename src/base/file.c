@@ -57,10 +57,16 @@ static bool write_and_close(int file, const char *bytes, size_t size) {
     return close(file) == 0 && size == 0;
 }
 
+// Such a link may lead to a plain file, but a rename would replace the link.
+static bool names_descriptor(const char *path) {
+    return string_starts_with(path, "/dev/std") || string_starts_with(path, "/dev/fd/") ||
+           string_starts_with(path, "/proc/self/fd/");
+}
+
 bool file_write(const char *path, const void *bytes, size_t size, unsigned mode, Error *error) {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size) ||
+    if (names_descriptor(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), bytes, size) ||
                error_set_system(error, "cannot write '%s'", path);
 
     char partial[PATH_MAX + sizeof ".4294967295.partial"];

@@ -1,4 +1,4 @@
-// The cache's bound, and running other programs.
+// The cache's bound, writing files, and running other programs.
 #include "base/cache.h"
 #include "base/file.h"
 #include "base/scratch.h"
@@ -6,7 +6,9 @@
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -75,8 +77,22 @@ static void commands_run_without_a_shell(void **state) {
     arena_free(&arena);
 }
 
+// As with `-o /dev/stdout >file`.
+static void a_descriptor_is_written_in_place(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Error error;
+    int file = memfd_create("output", 0);
+    const char *path = string_format(&arena, "/dev/fd/%d", file);
+    assert_true(file_write(path, "text", 4, 0600, &error));
+    assert_string_equal(file_read(&arena, path, NULL, &error), "text");
+    close(file);
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(oldest_entries_and_abandoned_drafts_go),
+                                       cmocka_unit_test(a_descriptor_is_written_in_place),
                                        cmocka_unit_test(commands_run_without_a_shell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
