@@ -1,31 +1,22 @@
 #include "base/debugger.h"
 
 #include "base/pages.h"
+#include "base/system_file.h"
 
-#include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-// Empty if the file cannot be read.
-static void read_start(const char *path, char *text, size_t size) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
-    text[length > 0 ? length : 0] = '\0';
-    if (file >= 0) close(file);
-}
 
 bool debugger_is_attached(void) {
     static const char FIELD[] = "\nTracerPid:";
     char text[1024], path[64];
-    read_start("/proc/self/status", text, sizeof text);
+    system_file_read("/proc/self/status", text, sizeof text);
     const char *field = strstr(text, FIELD);
     long tracer = field ? strtol(field + sizeof FIELD - 1, NULL, 10) : 0;
     if (!tracer) return false;
     snprintf(path, sizeof path, "/proc/%ld/comm", tracer);
-    read_start(path, text, sizeof text);
+    system_file_read(path, text, sizeof text);
     return strstr(text, "gdb") || strstr(text, "lldb");
 }
 

@@ -1,5 +1,7 @@
 #include "base/machine.h"
 
+#include "base/system_file.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -80,11 +82,8 @@ void float_mode_flush(void) {
 
 uint64_t machine_memory_size(void) {
     uint64_t size = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (!file) return size;
-    char text[32];
-    uint64_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-    fclose(file);
+    uint64_t limit = system_file_number("/sys/fs/cgroup/memory.max", 0);
+    if (!limit) limit = system_file_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", 0);
     return limit && limit < size ? limit : size;
 }
 

@@ -1,5 +1,7 @@
 #include "base/process.h"
 
+#include "base/system_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -141,29 +143,16 @@ char *program_find(Arena *arena, const char *name) {
 
 char *program_own_path(Arena *arena) { return path_resolve(arena, "/proc/self/exe"); }
 
-// Reads up to two numbers from the start of a file; those that are missing are 0.
-static void read_numbers(const char *path, long *first, long *second) {
-    char text[64] = "", *rest;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file >= 0) {
-        if (read(file, text, sizeof text - 1) < 0) text[0] = '\0';
-        close(file);
-    }
-    *first = strtol(text, &rest, 10);
-    *second = strtol(rest, NULL, 10);
-}
-
 unsigned processor_count(void) {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    long quota, period, unused;
-    read_numbers("/sys/fs/cgroup/cpu.max", &quota, &period);
-    if (quota <= 0) {
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", &quota, &unused);
-        if (quota > 0) read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", &period, &unused);
-    }
+    long quota = system_file_number("/sys/fs/cgroup/cpu.max", 0), period = 0;
+    if (quota > 0)
+        period = system_file_number("/sys/fs/cgroup/cpu.max", 1);
+    else if ((quota = system_file_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0)) > 0)
+        period = system_file_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
     if (quota > 0 && period > 0 && quota < count * period) count = (quota + period - 1) / period;
     return count > 0 ? (unsigned)count : 1;
 }
