@@ -34,6 +34,7 @@ struct Image {
     const char *ptx;
     // Names, each with a space after it.
     const char *needs, *offers;
+    bool is_relocatable;
     unsigned references;
     Program *program;
 };
@@ -43,7 +44,8 @@ static Image read_image(const void *bytes) {
     if (strncmp(bytes, IMAGE_MAGIC, sizeof IMAGE_MAGIC) != 0) return image;
     const ImageHeader *header = bytes;
     image.ptx = header->version == IMAGE_VERSION ? (const char *)(header + 1) : NULL;
-    if (image.ptx && header->flags & IMAGE_RELOCATABLE) {
+    image.is_relocatable = image.ptx && header->flags & IMAGE_RELOCATABLE;
+    if (image.is_relocatable) {
         image.needs = image.ptx + header->ptx_size + 1;
         image.offers = image.needs + strlen(image.needs) + 1;
     }
@@ -51,10 +53,12 @@ static Image read_image(const void *bytes) {
 }
 
 Image *image_retain(Image **list, const void *bytes) {
-    while (*list && (*list)->bytes != bytes) list = &(*list)->next;
+    Image read = read_image(bytes);
+    // The linker merges the images of two identical objects, but each has its own static variables.
+    while (*list && (read.is_relocatable || (*list)->bytes != bytes)) list = &(*list)->next;
     if (!*list) {
         if (!(*list = malloc(sizeof(Image)))) return NULL;
-        **list = read_image(bytes);
+        **list = read;
     }
     (*list)->references++;
     return *list;
@@ -200,4 +204,10 @@ cudaError_t image_module(Image *list, Image *image, CUmodule *module) {
     }
     *module = loaded->module;
     return outcome(loaded->result);
+}
+
+bool image_has_module(const Image *image, CUmodule module) {
+    const Loaded *loaded = image->program ? image->program->loaded : NULL;
+    while (loaded && loaded->module != module) loaded = loaded->next;
+    return loaded;
 }

@@ -7,12 +7,15 @@
 
 typedef struct Image Image;
 
-// `list` holds the images in use; objects with the same `bytes` share one. Returns NULL when memory
-// has run out.
+// `list` holds the images in use; the objects of one device link share theirs. Returns NULL when
+// memory has run out.
 Image *image_retain(Image **list, const void *bytes);
 void image_release(Image **list, Image *image);
 
 // The image's module in the current context, loaded on first use.
 cudaError_t image_module(Image *list, Image *image, CUmodule *module);
+
+// Whether that is its module in some context.
+bool image_has_module(const Image *image, CUmodule module);
 
 #endif

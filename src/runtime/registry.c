@@ -181,12 +181,22 @@ cudaError_t registry_variable(const void *host, SymbolKind kind, Variable *varia
     return cudaSuccess;
 }
 
+// A symbol knows only its function in the context where it was last used.
+static bool stands_for(const Symbol *symbol, CUmodule module, CUfunction function) {
+    CUfunction own;
+    return symbol->kind == SYMBOL_KERNEL && symbol->resolved &&
+           cuModuleGetFunction(&own, module, symbol->name) == CUDA_SUCCESS && own == function;
+}
+
 const void *registry_stub(CUfunction function) {
     const void *stub = NULL;
+    CUmodule module;
+    if (cuFuncGetModule(&module, function) != CUDA_SUCCESS) return NULL;
     pthread_mutex_lock(&registry.lock);
     EACH_OBJECT (object) {
+        if (!image_has_module(object->image, module)) continue;
         LIST_EACH (symbol, &object->symbols)
-            if (symbol->resolved && symbol->function == function) stub = symbol->host;
+            if (!stub && stands_for(symbol, module, function)) stub = symbol->host;
     }
     pthread_mutex_unlock(&registry.lock);
     return stub;
