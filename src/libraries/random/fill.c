@@ -1,6 +1,7 @@
 #include "libraries/random/fill.h"
 
 #include "base/embed.h"
+#include "libraries/context.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +14,19 @@ enum { QUASIRANDOM_BLOCKS = 4096 };
 curandStatus_t filler_use_device(Filler *filler, Engine engine) {
 #define KERNEL_NAMES(name, lanes) {"curand_plain_" #name, "curand_shaped_" #name},
     static const char *const names[][2] = {ENGINES(KERNEL_NAMES)};
-    // The first call gives the thread a context, if it has none.
-    if (cudaFree(NULL) || cuModuleLoadData(&filler->module, random_kernels) ||
+    if (!library_enter_context() || cuCtxGetCurrent(&filler->context) ||
+        cuCtxGetId(NULL, &filler->context_id) ||
+        cuModuleLoadData(&filler->module, random_kernels) ||
         cuModuleGetFunction(&filler->plain, filler->module, names[engine][0]) ||
         cuModuleGetFunction(&filler->shaped, filler->module, names[engine][1]))
         return CURAND_STATUS_INITIALIZATION_FAILED;
     return CURAND_STATUS_SUCCESS;
+}
+
+// A reset takes the module and the state with it, and their addresses may be another's by now.
+static bool is_lost(const Filler *filler) {
+    unsigned long long id;
+    return filler->module && (cuCtxGetId(filler->context, &id) || id != filler->context_id);
 }
 
 static void *place_on_host(const void *contents, size_t size) {
@@ -46,6 +54,7 @@ static void free_state(const Filler *filler) {
 }
 
 curandStatus_t filler_set_state(Filler *filler, const void *contents, size_t size) {
+    if (is_lost(filler)) return CURAND_STATUS_PREEXISTING_FAILURE;
     void *state = (filler->module ? place_on_device : place_on_host)(contents, size);
     if (!state) return CURAND_STATUS_ALLOCATION_FAILED;
     free_state(filler);
@@ -54,8 +63,13 @@ curandStatus_t filler_set_state(Filler *filler, const void *contents, size_t siz
 }
 
 void filler_finish(Filler *filler) {
-    free_state(filler);
-    if (filler->module) cuModuleUnload(filler->module);
+    if (!filler->module) {
+        free_state(filler);
+    } else if (!is_lost(filler) && !cuCtxPushCurrent(filler->context)) {
+        free_state(filler);
+        cuModuleUnload(filler->module);
+        cuCtxPopCurrent(&(CUcontext){0});
+    }
 }
 
 static void fill_on_host(Request request) {
@@ -91,9 +105,7 @@ curandStatus_t filler_run(const Filler *filler, const Request *request) {
         is_sobol ? block_count(request_points(request), QUASIRANDOM_BLOCKS / height + 1)
                  : block_count(request_turns(request), source->lane_count / RANDOM_BLOCK_SIZE);
     CUfunction kernel = request->shape <= SHAPE_UNIFORM ? filler->plain : filler->shaped;
-    // A thread that has not used the runtime yet has no context.
-    CUcontext context = NULL;
-    if (!cuCtxGetCurrent(&context) && !context) cudaFree(NULL);
+    if (is_lost(filler) || !library_enter_context()) return CURAND_STATUS_LAUNCH_FAILURE;
     CUresult result = cuLaunchKernel(kernel, width, height, 1, RANDOM_BLOCK_SIZE, 1, 1, 0,
                                      filler->stream, (void *[]){(void *)request}, NULL);
     return result ? CURAND_STATUS_LAUNCH_FAILURE : CURAND_STATUS_SUCCESS;

@@ -10,6 +10,8 @@
 
 typedef struct Filler {
     CUmodule module; // NULL on the host
+    CUcontext context;
+    unsigned long long context_id;
     CUfunction plain, shaped;
     CUstream stream;
     void *state;
