@@ -277,6 +277,7 @@ CUresult cuCtxSynchronize(void) {
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
     ENTER_CONTEXT(context);
     REQUIRE((unsigned)limit < COUNT_OF(context->limits));
+    TRY(capture_forbid_unsafe());
     if (limit == CU_LIMIT_STACK_SIZE) {
         REQUIRE(value <= MAX_THREAD_LOCAL);
         value = round_up(value, STACK_UNIT);

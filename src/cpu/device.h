@@ -10,6 +10,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "cpu/chain.h"
+#include "driver/results.h"
 
 #include <cuda.h>
 
@@ -65,12 +66,6 @@ bool location_is_host(CUmemLocation location);
 void device_report(const char *format, ...) PRINTF_LIKE(1);
 // Reports that the CPU device lacks a feature, and returns CUDA_ERROR_NOT_SUPPORTED.
 CUresult device_lacks(const char *feature);
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        CUresult tried_ = (call);                                                                  \
-        if (tried_) return tried_;                                                                 \
-    } while (0)
 
 #define REQUIRE_OR(condition, result)                                                              \
     do {                                                                                           \

@@ -39,13 +39,16 @@ static void *per_thread_form(const Entry *entry) {
     return entry->function;
 }
 
-// The version of CUDA that brought a form, where an older one is here too.
+// The version of CUDA that brought a form, where that changed the signature of an older one.
 static int version_of(const char *symbol) {
     static const struct {
         const char *symbol;
         int version;
     } versions[] = {
+        {"cuStreamGetCaptureInfo_v2", 11030},
         {"cuCtxCreate_v3", 11040},
+        {"cuGraphExecUpdate_v2", 12000},
+        {"cuGraphKernelNodeGetParams_v2", 12000},
         {"cuGetProcAddress_v2", 12000},
         {"cuMemAdvise_v2", 12020},
         {"cuMemPrefetchAsync_v2", 12020},
@@ -92,9 +95,11 @@ CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuu
     *function = NULL;
     size_t length = strlen(name);
     int best = -1;
+    bool is_known = false;
     for (const Entry *entry = entries; entry < entries + COUNT_OF(entries); entry++) {
         if (strcspn(entry->symbol, "_") != length || strncmp(entry->symbol, name, length) != 0)
             continue;
+        is_known = true;
         int since = version_of(entry->symbol);
         if (since > version || since < best) continue;
         best = since;
@@ -102,7 +107,9 @@ CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuu
                                                                            : entry->function;
     }
     if (!*function) *function = find_absent(name);
-    GIVE(status, *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
+    GIVE(status, *function  ? CU_GET_PROC_ADDRESS_SUCCESS
+                 : is_known ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
+                            : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
     return CUDA_SUCCESS;
 }
 

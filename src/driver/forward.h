@@ -2,6 +2,8 @@
 #ifndef HEDDLE_DRIVER_FORWARD_H
 #define HEDDLE_DRIVER_FORWARD_H
 
+#include "driver/results.h"
+
 #include <cuda.h>
 
 // NULL if the driver lacks it.
@@ -21,11 +23,5 @@ void *wrapper_of(const char *name);
 
 // Passes by the wrapper, and by the checker, to which a failure here is no error of the program.
 #define DIRECT(name, ...) CALL_ENTRY(driver_entry, name, (__VA_ARGS__), CUDA_ERROR_NOT_SUPPORTED)
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        CUresult tried_ = (call);                                                                  \
-        if (tried_) return tried_;                                                                 \
-    } while (0)
 
 #endif

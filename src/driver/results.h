@@ -1,13 +1,20 @@
-// The names and texts of the driver API's results. Both are NULL for a value that is none.
+// The driver API's results: their words, and passing them on.
 #ifndef HEDDLE_DRIVER_RESULTS_H
 #define HEDDLE_DRIVER_RESULTS_H
 
 #include <cuda.h>
 
+// Both are NULL for a value that is no result.
 const char *result_name(CUresult result);
 const char *result_text(CUresult result);
 
 // Answers as cuGetErrorName and cuGetErrorString do.
 CUresult result_give_string(const char **place, const char *string);
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        CUresult tried_ = (call);                                                                  \
+        if (tried_) return tried_;                                                                 \
+    } while (0)
 
 #endif

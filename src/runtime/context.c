@@ -70,7 +70,11 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t context_enter(void) {
-    if (cuCtxGetId(NULL, &this_thread.context) == CUDA_SUCCESS) return cudaSuccess;
+    CUresult result = cuCtxGetId(NULL, &this_thread.context);
+    // NVIDIA's driver also gives a kernel's fault here, which is no reason to change the context.
+    if (result != CUDA_ERROR_NOT_INITIALIZED && result != CUDA_ERROR_INVALID_CONTEXT &&
+        result != CUDA_ERROR_CONTEXT_IS_DESTROYED)
+        return outcome(result);
     int device;
     TRY(cudaGetDevice(&device));
     TRY(cudaSetDevice(device));
@@ -131,9 +135,18 @@ cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
     return context_primary(device, &context);
 }
 
+// NVIDIA's runtime leaves the primary context alone if the thread has another, or none yet.
 cudaError_t cudaDeviceReset(void) {
-    int device;
+    int device, is_active;
+    unsigned flags;
+    CUcontext current, primary;
     TRY(cudaGetDevice(&device));
+    TRY(cuDevicePrimaryCtxGetState(device, &flags, &is_active));
+    if (is_active) {
+        TRY(cuCtxGetCurrent(&current));
+        TRY(context_primary(device, &primary));
+        if (current != primary) return cudaSuccess;
+    }
     TRY(cuDevicePrimaryCtxReset(device));
     return registry_place_managed();
 }

@@ -28,12 +28,16 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMe
     return copy(to, from, size, kind, in_stream(stream));
 }
 
-// Addresses are unified, so the driver can tell each one's device.
+// A plain copy would move the same bytes, but would not wait for the work of both devices.
 static cudaError_t copy_between(void *to, int to_device, const void *from, int from_device,
                                 size_t size, Order order) {
-    TRY(device_check(to_device));
-    TRY(device_check(from_device));
-    return copy(to, from, size, cudaMemcpyDeviceToDevice, order);
+    CUcontext to_context, from_context;
+    TRY(context_enter());
+    TRY(context_primary(to_device, &to_context));
+    TRY(context_primary(from_device, &from_context));
+    if (size == 0) return cudaSuccess;
+    return IN_ORDER(order, cuMemcpyPeer, to_address(to), to_context, to_address(from), from_context,
+                    size);
 }
 
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t size) {

@@ -115,11 +115,15 @@ cudaError_t copy_read_3d(const CUDA_MEMCPY3D *described, struct cudaMemcpy3DParm
     return cudaSuccess;
 }
 
+static bool is_empty(struct cudaExtent extent) {
+    return !extent.width || !extent.height || !extent.depth;
+}
+
 static cudaError_t copy_3d(const struct cudaMemcpy3DParms *copy, Order order) {
     CUDA_MEMCPY3D described;
     TRY(context_enter());
     REQUIRE(copy, cudaErrorInvalidValue);
-    if (!copy->extent.width || !copy->extent.height || !copy->extent.depth) return cudaSuccess;
+    if (is_empty(copy->extent)) return cudaSuccess;
     TRY(copy_describe_3d(copy, &described));
     return IN_ORDER(order, cuMemcpy3D, &described);
 }
@@ -130,14 +134,27 @@ cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy, cudaStream_t
     return copy_3d(copy, in_stream(stream));
 }
 
+// The form for peers has each end's context in a word that the plain one reserves.
+SAME_LAYOUT(CUDA_MEMCPY3D, CUDA_MEMCPY3D_PEER);
+
 static cudaError_t copy_3d_between(const struct cudaMemcpy3DPeerParms *peers, Order order) {
     REQUIRE(peers, cudaErrorInvalidValue);
-    TRY(device_check(peers->srcDevice));
-    TRY(device_check(peers->dstDevice));
+    CUcontext to_context, from_context;
+    TRY(context_enter());
+    TRY(context_primary(peers->srcDevice, &from_context));
+    TRY(context_primary(peers->dstDevice, &to_context));
+    if (is_empty(peers->extent)) return cudaSuccess;
     struct cudaMemcpy3DParms copy = {peers->srcArray, peers->srcPos,    peers->srcPtr,
                                      peers->dstArray, peers->dstPos,    peers->dstPtr,
                                      peers->extent,   cudaMemcpyDefault};
-    return copy_3d(&copy, order);
+    union {
+        CUDA_MEMCPY3D plain;
+        CUDA_MEMCPY3D_PEER between;
+    } described;
+    TRY(copy_describe_3d(&copy, &described.plain));
+    described.between.srcContext = from_context;
+    described.between.dstContext = to_context;
+    return IN_ORDER(order, cuMemcpy3DPeer, &described.between);
 }
 
 cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy) {

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 
-// The widest access that rows should be aligned for, which is all that the driver asks.
+// The driver asks for the size of an access: 4, 8 or 16. Rows are aligned for any of them.
 enum { PITCH_ELEMENT_SIZE = 4 };
 
 // The driver refuses an empty allocation, for which the runtime gives a null pointer.

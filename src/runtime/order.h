@@ -2,28 +2,28 @@
 #ifndef HEDDLE_RUNTIME_ORDER_H
 #define HEDDLE_RUNTIME_ORDER_H
 
+#include "driver/twins.h"
 #include "runtime/runtime.h"
 
+// For which kinds of memory a blocking call waits is the driver's to decide.
 typedef struct Order {
-    // If not, the driver's blocking calls are used, which belong to the legacy stream.
-    bool queued;
-    bool awaited;
+    enum { ORDER_LEGACY, ORDER_PER_THREAD, ORDER_QUEUED } kind;
     cudaStream_t stream;
 } Order;
 
-static inline Order in_stream(cudaStream_t stream) { return (Order){true, false, stream}; }
+static inline Order in_stream(cudaStream_t stream) { return (Order){ORDER_QUEUED, stream}; }
 
 static inline Order blocking(void) {
-    return this_thread.per_thread ? (Order){true, true, cudaStreamPerThread} : (Order){0};
+    return (Order){this_thread.per_thread ? ORDER_PER_THREAD : ORDER_LEGACY, NULL};
 }
 
-static inline cudaError_t order_finish(Order order, CUresult result) {
-    return outcome(!result && order.awaited ? cuStreamSynchronize(order.stream) : result);
-}
+// The suffix follows the version that cuda.h's macro adds to the name.
+#define PER_THREAD_TWIN(function) function##_ptds
 
-// Calls the blocking or the asynchronous form of a driver function.
+// Calls the form of a driver function that suits the order.
 #define IN_ORDER(order, function, ...)                                                             \
-    order_finish(order, (order).queued ? function##Async(__VA_ARGS__, (order).stream)              \
-                                       : function(__VA_ARGS__))
+    outcome((order).kind == ORDER_QUEUED       ? function##Async(__VA_ARGS__, (order).stream)      \
+            : (order).kind == ORDER_PER_THREAD ? PER_THREAD_TWIN(function)(__VA_ARGS__)            \
+                                               : function(__VA_ARGS__))
 
 #endif

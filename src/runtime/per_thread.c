@@ -28,6 +28,8 @@ static cudaStream_t own_default(cudaStream_t stream) {
 TWIN(__cudaPushCallConfiguration, _ptsz);
 TWIN(cudaLaunchKernelExC, _ptsz);
 TWIN(cudaGraphInstantiateWithParams, _ptsz);
+TWIN(cudaGetDriverEntryPoint, _ptsz);
+TWIN(cudaGetDriverEntryPointByVersion, _ptsz);
 
 unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t sharedSize,
                                           cudaStream_t stream) {
@@ -50,4 +52,20 @@ cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *executable, cud
     cudaError_t error = cudaGraphInstantiateWithParams(executable, graph, parameters);
     parameters->uploadStream = given;
     return error;
+}
+
+static unsigned long long own_search(unsigned long long flags) {
+    return flags == cudaEnableDefault ? cudaEnablePerThreadDefaultStream : flags;
+}
+
+cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
+                                         unsigned long long flags,
+                                         enum cudaDriverEntryPointQueryResult *status) {
+    return cudaGetDriverEntryPoint(name, function, own_search(flags), status);
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **function,
+                                                  unsigned version, unsigned long long flags,
+                                                  enum cudaDriverEntryPointQueryResult *status) {
+    return cudaGetDriverEntryPointByVersion(name, function, version, own_search(flags), status);
 }

@@ -8,6 +8,8 @@ foreach(program ${programs})
 endforeach()
 
 heddle_test(runtime/old-forms-unoptimized ${here}/replay ${here}/old-forms.cu -G)
+heddle_test(runtime/waits-per-thread ${here}/replay ${here}/recorded/waits.cu
+            -default-stream per-thread)
 if(NOT HEDDLE_SANITIZE)
   heddle_test(runtime/no-memory ${here}/replay ${here}/faults/no-memory.cu
               ${here}/../driver/failing_memory.c)

@@ -59,6 +59,11 @@ void clock_end_overhead(void) {
 
 bool tasks_are_idle(void) { return !tasks.pending_count; }
 
+bool tasks_are_done_up_to(const Context *context, uint64_t sequence) {
+    const Task *oldest = ITEM(context->tasks.first, Task, in_context);
+    return !oldest || oldest->position.sequence > sequence;
+}
+
 static Task *create(Work *work, Context *context, Position position, Task *parent,
                     size_t max_dependencies) {
     size_t size = sizeof(Task) + max_dependencies * sizeof(Dependency);

@@ -106,6 +106,7 @@ void task_assign(Task **place, Task *task);
 static inline bool task_is_pending(const Task *task) { return task && !task->is_done; }
 
 bool tasks_are_idle(void);
+bool tasks_are_done_up_to(const Context *context, uint64_t sequence);
 
 // Claims the next units, at most `limit`, and fewer as the end nears. Needs no lock.
 bool task_claim(Task *task, uint64_t limit, uint64_t *first, uint64_t *end);

@@ -261,9 +261,7 @@ typedef struct Goal {
 
 static bool is_reached(const Goal *goal) {
     if (goal->is_over) return goal->is_over(goal->data);
-    if (goal->task) return goal->task->is_done;
-    const Task *oldest = ITEM(goal->context->tasks.first, Task, in_context);
-    return !oldest || oldest->position.sequence > goal->sequence;
+    return goal->task ? goal->task->is_done : tasks_are_done_up_to(goal->context, goal->sequence);
 }
 
 // Any other task could keep the host long after its wait is over.

@@ -34,6 +34,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
     ENTER_GRAPH(graph);
     REQUIRE(executable && flags < 2ULL * CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY &&
             !(flags & CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD));
+    TRY(capture_forbid_unsafe());
     if (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH)
         return device_lacks("launching graphs from kernels");
     Executable *made = object_create(&executable_type, sizeof *made, NULL);
@@ -68,6 +69,7 @@ CUresult cuGraphInstantiateWithParams(CUgraphExec *executable, CUgraph graph,
 
 CUresult cuGraphExecDestroy(CUgraphExec executable) {
     ENTER_EXECUTABLE(executable);
+    TRY(capture_forbid_unsafe());
     object_destroy(executable);
     return CUDA_SUCCESS;
 }

@@ -65,8 +65,8 @@ static CUresult release_now(CUdeviceptr pointer, unsigned kinds, CUresult if_unk
 // Waits until no work can be using the memory.
 static CUresult release(CUdeviceptr pointer, Freer freer, unsigned kinds, CUresult if_unknown) {
     ENTER_CONTEXT(context);
-    if (!pointer) return CUDA_SUCCESS;
     TRY(capture_forbid_unsafe());
+    if (!pointer) return CUDA_SUCCESS;
     TRY(context_synchronize(context));
     CUresult result = release_now(pointer, kinds, if_unknown);
     if (result && check_is_on()) frees_report_refusal(pointer, freer, NULL);
@@ -92,6 +92,7 @@ CUresult cuMemHostRegister_v2(void *host, size_t size, unsigned flags) {
     ENTER_CONTEXT(context);
     REQUIRE(host && size && size <= UINTPTR_MAX - (uintptr_t)host &&
             flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
+    TRY(capture_forbid_unsafe());
     const Allocation *other = allocation_overlapping((uintptr_t)host, size);
     if (other)
         return other->kind == MEMORY_REGISTERED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED

@@ -15,8 +15,8 @@ static int compare(const void *first, const void *second) {
     return a->start - b->start < b->size ? 0 : 1;
 }
 
-static void forget(Tracked *tracked) {
-    if (!tracked_is_adopted(tracked)) heap_refund(tracked->size);
+static void forget(Tracked *tracked, bool is_adopted) {
+    if (!is_adopted) heap_refund(tracked->size);
     ledger_free(tracked, trace_here());
 }
 
@@ -25,7 +25,7 @@ static void finish_allocation(void *object) {
     if (allocation->before_free) allocation->before_free(allocation);
     if (allocation->id) tdelete(allocation, &tree, compare);
     heap_give_back(allocation->piece);
-    if (allocation->tracked) forget(allocation->tracked);
+    if (allocation->tracked) forget(allocation->tracked, allocation->is_adopted);
     free(allocation->advice);
 }
 
@@ -55,8 +55,9 @@ static Allocation *enter(Context *context, MemoryKind kind, MemoryOwner owner, C
 Allocation *allocation_adopt(Context *context, MemoryKind kind, MemoryOwner owner,
                              CUdeviceptr start, size_t size) {
     Allocation *allocation = enter(context, kind, owner, start, size);
-    if (!allocation || !check_is_on() ||
-        (allocation->tracked = ledger_adopt(kind, owner, start, size)))
+    if (!allocation) return NULL;
+    allocation->is_adopted = true;
+    if (!check_is_on() || (allocation->tracked = ledger_adopt(kind, owner, start, size)))
         return allocation;
     object_destroy(allocation);
     return NULL;
@@ -72,7 +73,7 @@ static Allocation *create_tracked(Context *context, MemoryKind kind, MemoryOwner
     if (allocation)
         allocation->tracked = tracked;
     else
-        forget(tracked);
+        forget(tracked, false);
     return allocation;
 }
 

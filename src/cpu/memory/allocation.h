@@ -32,6 +32,7 @@ typedef struct Allocation {
     MemoryOwner owner;
     void *owner_data;
     Context *context; // in which it was made, though that may not own it
+    bool is_adopted;  // and so not counted against the device's memory
     Piece *piece;
     struct Tracked *tracked; // under `heddle check`, which has no pieces
     unsigned flags;          // as cuMemHostGetFlags gives them, or the owner's own

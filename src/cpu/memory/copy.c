@@ -1,6 +1,8 @@
 // The API's copies and fills, each put in the most general form.
 #include "cpu/memory/transfer.h"
 
+#include "cpu/graph/capture.h"
+
 #include <string.h>
 
 #define HOST(side, pointer) .side##MemoryType = CU_MEMORYTYPE_HOST, .side##Host = (pointer)
@@ -47,6 +49,11 @@ CUresult cuMemcpyAtoA_v2(CUarray to, size_t to_offset, CUarray from, size_t from
     return cuMemcpy3D_v2(ROW(size, ARRAY(dst, to, to_offset), ARRAY(src, from, from_offset)));
 }
 
+static CUresult check_not_capturing(CUstream stream) {
+    ENTER_STREAM(stream);
+    return capture_forbid_on_stream(stream);
+}
+
 // All contexts share one address space.
 CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
                       CUcontext from_context, size_t size) {
@@ -57,6 +64,7 @@ CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
                            CUcontext from_context, size_t size, CUstream stream) {
     REQUIRE_OR(to_context && from_context, CUDA_ERROR_INVALID_CONTEXT);
+    TRY(check_not_capturing(stream));
     return cuMemcpyDtoDAsync_v2(to, from, size, stream);
 }
 

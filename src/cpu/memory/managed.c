@@ -45,6 +45,7 @@ static CUresult find_place(CUmemLocation location, unsigned *place) {
 CUresult cuMemAdvise_v2(CUdeviceptr pointer, size_t size, CUmem_advise advice,
                         CUmemLocation location) {
     ENTER_ANY_CONTEXT();
+    TRY(capture_forbid_unsafe());
     unsigned place = 0;
     if (advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY)
         TRY(find_place(location, &place));
@@ -80,6 +81,7 @@ CUresult cuMemPrefetchAsync(CUdeviceptr pointer, size_t size, CUdevice device, C
 
 CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr pointer, size_t size, unsigned flags) {
     ENTER_STREAM(stream);
+    TRY(capture_forbid_on_stream(stream));
     const Allocation *found = allocation_starting_at(pointer);
     REQUIRE(found && found->kind == MEMORY_MANAGED && (!size || size == found->size));
     REQUIRE(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||

@@ -156,6 +156,7 @@ static CUresult allocate(CUdeviceptr *pointer, size_t size, Pool *pool, Stream *
     *pointer = 0;
     if (!size) return CUDA_SUCCESS;
     if (stream->capture) return capture_allocation(pointer, size, stream);
+    TRY(capture_forbid_unsafe());
     REQUIRE_MEMORY(size <= pool->max_size - pool->attributes[CU_MEMPOOL_ATTR_USED_MEM_CURRENT]);
     Allocation *allocation = check_is_on() ? NULL : take_over_pending(pool, stream, size);
     if (!allocation) {
@@ -203,6 +204,8 @@ static CUresult free_in_order(CUdeviceptr pointer, Stream *stream) {
                                   .advance = advance_free,
                                   .finish = finish_free};
     Allocation *allocation = allocation_starting_at(pointer);
+    if (!stream->capture) TRY(capture_forbid_unsafe());
+    REQUIRE_OR(!allocation || allocation->kind != MEMORY_MANAGED, CUDA_ERROR_NOT_SUPPORTED);
     REQUIRE(allocation && allocation->kind == MEMORY_DEVICE);
     if (allocation->owner == OWNER_GRAPH || stream->capture)
         return free_graph_memory(pointer, stream);
@@ -228,7 +231,7 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
     ENTER_STREAM(stream);
     bool is_checked = check_is_on() && !stream->capture;
     CUresult result = pointer ? free_in_order(pointer, stream) : CUDA_SUCCESS;
-    if (is_checked && result == CUDA_ERROR_INVALID_VALUE)
+    if (is_checked && (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_NOT_SUPPORTED))
         frees_report_refusal(pointer, FREER_ASYNC, NULL);
     return result;
 }

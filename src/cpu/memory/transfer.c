@@ -222,10 +222,14 @@ static bool stage(Transfer *transfer) {
 }
 
 static bool is_on_host(const Side *side) {
+    if (side->residence == RESIDES_ON_DEVICE) return false;
     const Allocation *found = allocation_at((uintptr_t)side->start);
-    return side->residence != RESIDES_ON_DEVICE && (!found || found->kind != MEMORY_MANAGED);
+    return !found || found->kind != MEMORY_MANAGED;
 }
 
+// A blocking call waits unless all the memory is the device's. An asynchronous one waits if it
+// writes pageable memory or stays within the host's; tests/runtime/recorded/waits.cu has a GPU's
+// answers.
 static CUresult submit(const Transfer *transfer, Stream *stream, bool is_async) {
     if (is_empty(transfer)) return CUDA_SUCCESS;
     TRY(capture_check_implicit(stream));
@@ -240,11 +244,10 @@ static CUresult submit(const Transfer *transfer, Stream *stream, bool is_async) 
     Work *work = create_work(transfer);
     REQUIRE_MEMORY(work);
     Residence to = transfer->to.residence, from = transfer->from.residence;
-    bool must_wait = is_async ? to == RESIDES_PAGEABLE || (from == RESIDES_PAGEABLE &&
-                                                           (is_idle || !stage((Transfer *)work)))
+    bool must_wait = is_async ? to == RESIDES_PAGEABLE ||
+                                    (is_on_host(&transfer->from) && is_on_host(&transfer->to))
                               : to != RESIDES_ON_DEVICE || from != RESIDES_ON_DEVICE;
-    // The API promises that a copy within host memory is over when the call returns.
-    must_wait |= check_is_on() && is_on_host(&transfer->to) && is_on_host(&transfer->from);
+    if (!must_wait && from == RESIDES_PAGEABLE) must_wait = is_idle || !stage((Transfer *)work);
     ((Transfer *)work)->is_awaited = must_wait;
     return must_wait ? stream_submit_and_wait(stream, work) : stream_submit(stream, work);
 }

@@ -2,6 +2,7 @@
 #include "base/cache.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "base/program.h"
 #include "cpu/debug/debug.h"
 #include "cpu/engine/task.h"
 #include "cpu/module/image.h"
@@ -24,8 +25,8 @@ static struct {
 static void find_tools(void *unused) {
     (void)unused;
     Arena *arena = &tools.arena;
-    Dl_info self;
-    const char *library = dladdr(&tools, &self) ? path_resolve(arena, self.dli_fname) : NULL;
+    const char *library = library_holding(&tools);
+    if (library) library = path_resolve(arena, library);
     const char *root = path_folder(arena, path_folder(arena, library ? library : "/"));
     // A copy of the toolkit that followed links has this library in lib64/driver too.
     if (string_equals(path_name(root), "lib64")) root = path_folder(arena, root);

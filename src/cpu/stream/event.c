@@ -128,14 +128,15 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     if (stream->capture || event->capture_id) return capture_wait_event(stream, event);
     if (event->shared)
         return stream_enqueue(stream, shared_event_wait(event->shared), event->task, NULL);
-    if (!task_is_pending(event->task) && !check_is_on()) return CUDA_SUCCESS;
+    // In the legacy stream even a wait for nothing puts the blocking streams in order.
+    if (!task_is_pending(event->task) && !stream_is_legacy(stream) && !check_is_on())
+        return CUDA_SUCCESS;
     return stream_enqueue(stream, work_create_empty(), event->task, NULL);
 }
 
 static CUresult check_observable(CUevent event) {
     TRY(check_event(event));
-    TRY(capture_forbid_on_event(event));
-    return capture_forbid_unsafe();
+    return capture_forbid_on_event(event);
 }
 
 static CUresult query(const Event *event) {
@@ -147,6 +148,7 @@ static CUresult query(const Event *event) {
 CUresult cuEventQuery(CUevent event) {
     ENTER();
     TRY(check_observable(event));
+    TRY(capture_forbid_unsafe());
     if (event->shared && shared_event_is_pending(event->shared)) return CUDA_ERROR_NOT_READY;
     return query(event);
 }
@@ -154,6 +156,7 @@ CUresult cuEventQuery(CUevent event) {
 CUresult cuEventSynchronize(CUevent event) {
     ENTER();
     TRY(check_observable(event));
+    TRY(capture_forbid_unsafe());
     Context *context = event->object.context;
     if (event->shared && !task_is_pending(event->task))
         shared_event_synchronize(event->shared);

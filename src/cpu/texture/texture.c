@@ -4,7 +4,15 @@
 #include "cpu/graph/capture.h"
 #include "cpu/memory/allocation.h"
 
-static const ObjectType texture_type = {0};
+// The oldest first.
+static Chain retired;
+
+static void finish_texture(void *object) {
+    Texture *texture = object;
+    if (texture->retired_at) chain_remove(&retired, &texture->among_retired);
+}
+
+static const ObjectType texture_type = {finish_texture};
 
 Texture *texture_create_reference(ReferenceKind kind) {
     Texture *texture = object_create(&texture_type, sizeof *texture, NULL);
@@ -141,16 +149,28 @@ CUresult cuSurfObjectCreate(CUsurfObject *surface, const CUDA_RESOURCE_DESC *res
 
 static Texture *object_of(CUtexObject handle) {
     Texture *texture = (Texture *)handle;
-    return object_is(texture, &texture_type) && texture->object.context ? texture : NULL;
+    return object_is(texture, &texture_type) && texture->object.context && !texture->retired_at
+               ? texture
+               : NULL;
+}
+
+// Programs destroy a texture right after the launch that uses it, and a GPU lets them without a
+// wait. So it goes at some later call, once the tasks before it have ended.
+static void retire(Texture *texture) {
+    texture->retired_at = device_new_id();
+    chain_append(&retired, &texture->among_retired);
+    for (Texture *oldest; (oldest = ITEM(retired.first, Texture, among_retired));) {
+        if (!tasks_are_done_up_to(oldest->object.context, oldest->retired_at)) break;
+        object_destroy(oldest);
+    }
 }
 
 CUresult cuTexObjectDestroy(CUtexObject texture) {
-    ENTER_CONTEXT(context);
+    ENTER_ANY_CONTEXT();
     if (!texture) return CUDA_SUCCESS;
-    // Programs destroy a texture right after the launch that uses it, and a GPU lets them.
-    TRY(context_synchronize(context));
+    TRY(capture_forbid_unsafe());
     REQUIRE(object_of(texture));
-    object_destroy(object_of(texture));
+    retire(object_of(texture));
     return CUDA_SUCCESS;
 }
 

@@ -15,6 +15,10 @@ typedef struct CUtexref_st {
     bool has_view;
     bool is_standalone; // a reference that no module owns
 
+    // Set when the program has destroyed it, while earlier tasks may still use it.
+    uint64_t retired_at; // a number from device_new_id
+    Link among_retired;
+
     TexelFormat format;
     unsigned level_count; // 0 for a reference that is not bound
     Level levels[MAX_LEVELS];

@@ -1,6 +1,8 @@
 // Handles and their settings, versions and the words for statuses.
 #include "libraries/blas/handle.h"
 
+#include "libraries/context.h"
+
 #include <cublasLt.h>
 #include <stdlib.h>
 
@@ -8,7 +10,7 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t *handle) {
     RETURN_ON_GPU(cublasCreate_v2, handle)
     if (!handle) return CUBLAS_STATUS_INVALID_VALUE;
     *handle = NULL;
-    if (!openblas_is_ready() || cudaFree(NULL)) return CUBLAS_STATUS_NOT_INITIALIZED;
+    if (!openblas_is_ready() || !library_enter_context()) return CUBLAS_STATUS_NOT_INITIALIZED;
     *handle = calloc(1, sizeof **handle);
     return *handle ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_ALLOC_FAILED;
 }

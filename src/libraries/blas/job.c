@@ -1,8 +1,8 @@
 #include "libraries/blas/job.h"
 
 #include "driver/hooks.h"
+#include "libraries/context.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +12,9 @@ static const LibraryServices *services;
 
 static void find_kind(void) {
     if (cuInit(0)) return;
-    void *driver = dlopen(CPU_DRIVER_NAME, RTLD_NOW | RTLD_NOLOAD);
-    if (!driver)
+    if (!cpu_driver_symbol(CPU_DRIVER_MARK))
         kind = DEVICE_GPU;
-    else if ((services = dlsym(driver, LIBRARY_SERVICES_SYMBOL)))
+    else if ((services = cpu_driver_symbol(LIBRARY_SERVICES_SYMBOL)))
         kind = DEVICE_CPU;
     else
         fputs("heddle: this program's cuBLAS is of another version than the CPU driver; link it "
@@ -31,8 +30,7 @@ DeviceKind device_kind(void) {
 
 cudaError_t job_begin(Job *job, cudaStream_t stream, bool is_small, bool *is_due) {
     CUresult result = services->examine_stream(stream, &job->context, is_due);
-    // The runtime gives a thread its context at the first call.
-    if (result == CUDA_ERROR_INVALID_CONTEXT && !cudaFree(NULL))
+    if (result == CUDA_ERROR_INVALID_CONTEXT && library_enter_context())
         result = services->examine_stream(stream, &job->context, is_due);
     *is_due = !result && *is_due && is_small;
     return (cudaError_t)result;

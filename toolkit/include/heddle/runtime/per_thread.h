@@ -69,3 +69,5 @@
 #pragma redefine_extname cudaGraphInstantiateWithParams cudaGraphInstantiateWithParams_ptsz
 #pragma redefine_extname cudaGraphUpload cudaGraphUpload_ptsz
 #pragma redefine_extname cudaGraphLaunch cudaGraphLaunch_ptsz
+#pragma redefine_extname cudaGetDriverEntryPoint cudaGetDriverEntryPoint_ptsz
+#pragma redefine_extname cudaGetDriverEntryPointByVersion cudaGetDriverEntryPointByVersion_ptsz
