@@ -5,6 +5,7 @@
 
 #include "abi/kernel.h"
 #include "base/pages.h"
+#include "cpu/check/ledger.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -71,7 +72,8 @@ static Span pages_touched(uintptr_t start, size_t size) {
 
 // Those that no other allocation has a part of.
 static Span own_pages(const Allocation *allocation) {
-    if (allocation->piece->mapping) return pages_touched(allocation->start, allocation->size);
+    if (allocation->piece && allocation->piece->mapping)
+        return pages_touched(allocation->start, allocation->size);
     uintptr_t start = round_up(allocation->start, page_size()),
               end = allocation->start + allocation->size;
     return (Span){start, MAXIMUM(start, end - end % page_size())};
@@ -115,13 +117,13 @@ CUresult shared_export(CUdeviceptr pointer, char handle[CU_IPC_HANDLE_SIZE]) {
     Allocation *allocation;
     for (;;) {
         REQUIRE(allocation = allocation_at(pointer));
-        if (allocation->tracked)
-            return device_lacks("sharing memory between processes under `heddle check`");
-        REQUIRE(allocation->piece);
+        REQUIRE(allocation->tracked ? !tracked_is_adopted(allocation->tracked)
+                                    : allocation->piece != NULL);
         if (allocation->before_free || !context->tasks.first) break;
         // A store to a page while it moves would be lost.
         TRY(context_synchronize(context));
     }
+    if (allocation->tracked) ledger_export(allocation->tracked);
     REQUIRE_MEMORY(allocation->before_free || begin_export(allocation));
     shared_describe(file, allocation->start, allocation->size, handle);
     return CUDA_SUCCESS;

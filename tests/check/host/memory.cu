@@ -230,3 +230,27 @@ SCENE(forks) {
     int status;
     EXPECT(wait(&status) > 0 && status == 0);
 }
+
+// The child's kernel reads what the parent wrote, and the other way round.
+SCENE(shared_with_another_process) {
+    int there[2], back[2];
+    OK(pipe(there) | pipe(back));
+    cudaIpcMemHandle_t handle;
+    if (fork() == 0) {
+        int *lent;
+        EXPECT(read(there[0], &handle, sizeof handle) == sizeof handle);
+        OK(cudaIpcOpenMemHandle((void **)&lent, handle, cudaIpcMemLazyEnablePeerAccess));
+        fill<<<1, 1>>>(lent + 32, 0);
+        sum<<<1, 32>>>(lent, lent + 32);
+        OK(cudaIpcCloseMemHandle(lent));
+        exit(write(back[1], "", 1) != 1);
+    }
+    Device data;
+    fill<<<1, 32>>>(data, 2);
+    OK(cudaIpcGetMemHandle(&handle, data));
+    EXPECT(write(there[1], &handle, sizeof handle) == sizeof handle);
+    EXPECT(read(back[0], host, 1) == 1);
+    sum<<<1, 32>>>(data, data + 32);
+    OK(cudaMemcpy(host, data + 32, sizeof(int), cudaMemcpyDeviceToHost));
+    EXPECT(host[0] == 128 && wait(nullptr) > 0);
+}
