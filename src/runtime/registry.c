@@ -123,6 +123,17 @@ static Symbol *find_by_name(const void *name, SymbolKind kind) {
     return found;
 }
 
+// In a stub's place a program may pass a cudaKernel_t or a cudaFunction_t. The driver can tell
+// them.
+static cudaError_t find_by_handle(const void *handle, CUfunction *function) {
+    CUresult result = cuKernelGetFunction(function, (CUkernel)handle);
+    CUmodule module;
+    if (result == CUDA_SUCCESS || cuFuncGetModule(&module, (CUfunction)handle) != CUDA_SUCCESS)
+        return outcome(result);
+    *function = (CUfunction)handle;
+    return cudaSuccess;
+}
+
 static cudaError_t find_locked(const void *host, SymbolKind kind, Symbol *found) {
     static const cudaError_t unknown[] = {
         [SYMBOL_KERNEL] = cudaErrorInvalidResourceHandle,
@@ -136,9 +147,8 @@ static cudaError_t find_locked(const void *host, SymbolKind kind, Symbol *found)
         symbol = table_find(&registry.index, &host, sizeof host);
     }
     if (!symbol && kind == SYMBOL_KERNEL) {
-        // It may be a cudaKernel_t, which the driver can tell.
         *found = (Symbol){0};
-        return outcome(cuKernelGetFunction(&found->function, (CUkernel)host));
+        return find_by_handle(host, &found->function);
     }
     if (!symbol) symbol = find_by_name(host, kind);
     REQUIRE(host && symbol && symbol->kind == kind, unknown[kind]);

@@ -153,6 +153,10 @@ static CUresult locate(const Transfer *transfer, End end, bool is_written, Side 
     if (!found)
         return end.type == CU_MEMORYTYPE_DEVICE || allocation_at(base) ? CUDA_ERROR_INVALID_VALUE
                                                                        : CUDA_SUCCESS;
+    if (found->owner == OWNER_KERNEL) {
+        device_report("the host cannot copy or fill memory that comes from malloc in a kernel");
+        return CUDA_ERROR_INVALID_VALUE;
+    }
     REQUIRE(!is_written || found->access == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
     side->residence = found->kind == MEMORY_DEVICE ? RESIDES_ON_DEVICE : RESIDES_PINNED;
     return CUDA_SUCCESS;
@@ -182,7 +186,9 @@ static CUresult describe_fill(const CUDA_MEMSET_NODE_PARAMS *fill, Transfer *tra
     if (is_empty(transfer)) return CUDA_SUCCESS;
     REQUIRE(fill->dst % fill->elementSize == 0 &&
             (fill->height == 1 || fill->pitch % fill->elementSize == 0));
-    End end = {.type = CU_MEMORYTYPE_DEVICE, .device = fill->dst, .pitch = fill->pitch};
+    End end = {.type = CU_MEMORYTYPE_DEVICE,
+               .device = fill->dst,
+               .pitch = fill->height > 1 ? fill->pitch : 0};
     return locate(transfer, end, true, &transfer->to);
 }
 

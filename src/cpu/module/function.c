@@ -138,7 +138,8 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, s
 }
 
 int function_occupancy(const Function *function, uint64_t threads, size_t dynamic_shared_size) {
-    if (threads > function->max_threads || dynamic_shared_size > function->max_dynamic_shared_size)
+    // As on a GPU, __launch_bounds__ limits a launch and not this answer.
+    if (threads > MAX_BLOCK_THREADS || dynamic_shared_size > function->max_dynamic_shared_size)
         return 0;
     size_t shared =
         round_up(function->shared_size + dynamic_shared_size + RESERVED_BLOCK_SHARED, SHARED_UNIT);

@@ -33,7 +33,12 @@ static void find_tools(void *unused) {
     const char *assembler = string_format(arena, "%s/libexec/heddle-assembler", root);
     digest_add_file_identity(&tools.identity, assembler);
     digest_add_processor(&tools.identity);
-    digest_add_string(&tools.identity, getenv("HEDDLE_LANES") ? getenv("HEDDLE_LANES") : "");
+    // The assembler reads these.
+    static const char *const variables[] = {"HEDDLE_LANES", "HEDDLE_GANG", "HEDDLE_SECTION"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        digest_add_string(&tools.identity, value ? value : "");
+    }
     digest_add_string(&tools.identity, mode_name(tool_mode()));
     tools.assembler = assembler;
 }

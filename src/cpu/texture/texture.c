@@ -127,6 +127,9 @@ static CUresult create(CUtexObject *handle, const CUDA_RESOURCE_DESC *resource,
     Texture described = {.sampling = *sampling};
     TRY(bind(&described, resource));
     if (view) TRY(apply_view(&described, view));
+    if (sampling->flags & CU_TRSF_SEAMLESS_CUBEMAP &&
+        sampling->filterMode == CU_TR_FILTER_MODE_LINEAR)
+        return device_lacks("filtering across the edges of a cube (seamlessCubemap)");
     Texture *texture = object_create(&texture_type, sizeof *texture, context);
     REQUIRE_MEMORY(texture);
     described.object = texture->object;
