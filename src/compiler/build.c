@@ -103,9 +103,13 @@ static bool choose_architecture(Build *build, Error *error) {
         if (!name)
             return error_set(error, "-gencode takes the form arch=compute_80,code=sm_80, not '%s'",
                              *specification);
-        name += strlen("arch=");
-        name += strspn(name, "\\\"");
-        words_add(build->arena, &names, string_slice(build->arena, name, strcspn(name, ",\\\"")));
+        // One option may hold several, with commas between.
+        for (; name; name = strstr(name, "arch=")) {
+            name += strlen("arch=");
+            name += strspn(name, "\\\"");
+            words_add(build->arena, &names,
+                      string_slice(build->arena, name, strcspn(name, ",\\\"")));
+        }
     }
     if (!names.count) words_append(build->arena, &names, &build->options.values[OPTION_CODE]);
     LIST_EACH (name, &names) {

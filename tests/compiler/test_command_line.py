@@ -147,6 +147,7 @@ class DeviceOptions(Case):
             ("-arch=sm_35", 350, 50),
             ("-arch native", 800, 80),
             (several, 700, 70),
+            ("-gencode arch=compute_70,code=sm_70,arch=compute_80,code=sm_80", 800, 80),
         ]:
             ptx = self.ptx(flags, source)
             self.assertIn(f"arch = {macro};", ptx)
