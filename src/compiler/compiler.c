@@ -152,8 +152,7 @@ static Digest program_key(const Build *build) {
         "PATH",         "CPATH",           "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
         "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"};
     Digest key = {0};
-    const char *folder = path_resolve(build->arena, ".");
-    digest_add_string(&key, folder ? folder : "");
+    digest_add_working_folder(build->arena, &key);
     LIST_EACH (word, &build->options.words) digest_add_string(&key, *word);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);

@@ -4,14 +4,12 @@
 #include "compiler/clang/copies.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 enum { WORD_SIZE = 4, WIDEST = 16, MAX_PIECES = 64, PIECES_IN_FLIGHT = 8 };
 
 static uint64_t alignment_of(LLVMValueRef call, unsigned operand) {
-    static const char name[] = "align";
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(
-        call, operand + 1, LLVMGetEnumAttributeKindForName(name, strlen(name)));
+    LLVMAttributeRef attribute =
+        LLVMGetCallSiteEnumAttribute(call, operand + 1, attribute_kind("align"));
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
 }
 

@@ -8,8 +8,7 @@
 enum { PIECE_SIZE = 8, MOST_PIECES = 2 };
 
 static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned parameter, const char *name) {
-    return LLVMGetEnumAttributeAtIndex(function, parameter + 1,
-                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
+    return LLVMGetEnumAttributeAtIndex(function, parameter + 1, attribute_kind(name));
 }
 
 // NULL unless the parameter points at a copy of the argument.
@@ -62,10 +61,9 @@ static void copy_parameter(Arena *arena, LLVMBuilderRef builder, LLVMValueRef fu
 // PTX's DWARF cannot say that an inlined copy lies in pieces, and a debugger can neither call such
 // a function nor show its result.
 static void keep_calls(LLVMValueRef function) {
-    static const char NAME[] = "alwaysinline";
     if (LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
         LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       LLVMGetEnumAttributeKindForName(NAME, strlen(NAME)));
+                                       attribute_kind("alwaysinline"));
 }
 
 // A debugger cannot demangle a static symbol's name with the suffix that Clang gives it.

@@ -19,6 +19,7 @@
 
 enum { SHARED_ADDRESS_SPACE = 3, OLDEST_ARCHITECTURE = 50 };
 
+// The NVPTX printer reads this annotation, though its guide no longer lists any.
 static void mark_managed(LLVMModuleRef module, LLVMValueRef variable) {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMMetadataRef fields[] = {
@@ -36,14 +37,11 @@ static void allow_approximation(LLVMValueRef instruction) {
 
 // div.full is within two units in the last place over the whole range, and div.approx is not.
 static void relax_division(LLVMModuleRef module, LLVMValueRef division) {
-    static const char name[] = "llvm.nvvm.div.full";
     LLVMValueRef operands[] = {LLVMGetOperand(division, 0), LLVMGetOperand(division, 1)};
-    LLVMValueRef intrinsic =
-        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     LLVMPositionBuilderBefore(builder, division);
-    LLVMReplaceAllUsesWith(division, LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic),
-                                                    intrinsic, operands, 2, ""));
+    LLVMReplaceAllUsesWith(division,
+                           intrinsic_call(module, builder, "llvm.nvvm.div.full", operands, 2));
     LLVMInstructionEraseFromParent(division);
     LLVMDisposeBuilder(builder);
 }
@@ -105,14 +103,11 @@ static Bytes undouble_percents(Arena *arena, Bytes ptx) {
 }
 
 static void limit_kernel(LLVMValueRef kernel, const DeviceSettings *settings) {
-    static const char bounds[] = "nvvm.maxntid", registers[] = "nvvm.maxnreg",
-                      no_alias[] = "noalias";
     LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(kernel));
     if (settings->most_registers && !string_equals(settings->most_registers, "0") &&
-        !LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, bounds, strlen(bounds)))
-        LLVMAddTargetDependentFunctionAttr(kernel, registers, settings->most_registers);
-    LLVMAttributeRef restriction = LLVMCreateEnumAttribute(
-        context, LLVMGetEnumAttributeKindForName(no_alias, strlen(no_alias)), 0);
+        !function_has_attribute(kernel, "nvvm.maxntid"))
+        LLVMAddTargetDependentFunctionAttr(kernel, "nvvm.maxnreg", settings->most_registers);
+    LLVMAttributeRef restriction = LLVMCreateEnumAttribute(context, attribute_kind("noalias"), 0);
     for (unsigned i = 0; settings->restricts_pointers && i < LLVMCountParams(kernel); i++)
         if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(kernel, i))) == LLVMPointerTypeKind)
             LLVMAddAttributeAtIndex(kernel, i + 1, restriction);
@@ -188,7 +183,11 @@ static bool run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachi
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
     LLVMDisposePassBuilderOptions(options);
-    return failure ? error_set(error, "%s", LLVMGetErrorMessage(failure)) : !*error->message;
+    if (!failure) return !*error->message;
+    char *message = LLVMGetErrorMessage(failure);
+    error_set(error, "%s", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
 }
 
 bool device_optimize(Arena *arena, LLVMModuleRef module, const DeviceSettings *settings,
@@ -321,7 +320,7 @@ StringList device_exports(Arena *arena, LLVMModuleRef module) {
 // Adds all that leads to `value`, and returns whether that includes a kernel or a variable that the
 // host may read.
 static bool collect_dependents(Arena *arena, LLVMValueRef value, Table *seen, ValueList *symbols) {
-    if (LLVMIsAInstruction(value)) value = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+    if (LLVMIsAInstruction(value)) value = instruction_function(value);
     void **place = table_place(arena, seen, (const void *)&value, sizeof value);
     if (*place) return false;
     *place = value;

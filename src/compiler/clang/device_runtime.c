@@ -93,8 +93,7 @@ static void mark_parents(Arena *arena, LLVMModuleRef module, LLVMValueRef queue)
     ValueList waiting = value_users(arena, queue);
     while (waiting.count) {
         LLVMValueRef value = LIST_POP(&waiting);
-        if (LLVMIsAInstruction(value))
-            value = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+        if (LLVMIsAInstruction(value)) value = instruction_function(value);
         void **place = table_place(arena, &seen, &value, sizeof value);
         if (*place) continue;
         *place = value;

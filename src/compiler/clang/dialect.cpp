@@ -81,7 +81,6 @@ public:
 
     void InitializeSema(Sema &new_sema) override {
         sema = &new_sema;
-
         const_cast<LangOptions &>(sema->getLangOpts()).GPUAllowDeviceInit = true;
         MultiplexConsumer::InitializeSema(new_sema);
         sema->addExternalSource(llvm::makeIntrusiveRefCnt<ReferenceTemplates>(new_sema));
@@ -127,8 +126,9 @@ public:
         MultiplexConsumer::HandleTranslationUnit(context);
         if (!generator || !generator->GetModule()) return;
         mark_managed(*generator->GetModule());
-        if (sema->getLangOpts().CUDAIsDevice) describe_dynamic_shared_memory(*generator);
-        if (sema->getLangOpts().CUDAIsDevice) casts_align_variables(*generator);
+        if (!sema->getLangOpts().CUDAIsDevice) return;
+        describe_dynamic_shared_memory(*generator);
+        casts_align_variables(*generator);
         mark_returning_kernels(*generator->GetModule());
     }
 
@@ -154,16 +154,16 @@ private:
 
     void finish(Decl *declaration) {
         if (auto *variable = dyn_cast<VarDecl>(declaration)) finish_variable(variable);
-        if (auto *function = dyn_cast<FunctionDecl>(declaration)) rescue_kernel(function);
-        if (!sema->getLangOpts().CUDAIsDevice && sema->PP.isMacroDefined("__CUDACC_DEBUG__"))
-            hide_stand_in(declaration);
-        if (auto *function = dyn_cast<FunctionDecl>(declaration);
-            function && sema->getLangOpts().CUDAIsDevice && function->hasAttr<CUDAHostAttr>() &&
-            function->doesThisDeclarationHaveABody() && !function->isTemplated())
-            drop_dead_branches(function, function->getBody());
-        if (auto *function = dyn_cast<FunctionDecl>(declaration);
-            function && sema->getLangOpts().CUDAIsDevice)
+        auto *function = dyn_cast<FunctionDecl>(declaration);
+        if (!sema->getLangOpts().CUDAIsDevice) {
+            if (function) rescue_kernel(function);
+            if (sema->PP.isMacroDefined("__CUDACC_DEBUG__")) hide_stand_in(declaration);
+        } else if (function) {
+            if (function->hasAttr<CUDAHostAttr>() && function->doesThisDeclarationHaveABody() &&
+                !function->isTemplated())
+                drop_dead_branches(function, function->getBody());
             casts_trust(function);
+        }
         auto *context = dyn_cast<DeclContext>(declaration);
         if (context && !context->isDependentContext())
             for (Decl *inner : context->noload_decls()) finish(inner);
@@ -172,8 +172,8 @@ private:
     // The host needs a kernel's stub and not its body, which may have failed to instantiate because
     // it calls what only the device pass sees as device code.
     void rescue_kernel(FunctionDecl *function) {
-        if (sema->getLangOpts().CUDAIsDevice || !function->isInvalidDecl() ||
-            !function->hasAttr<CUDAGlobalAttr>() || sema->Diags.hasErrorOccurred())
+        if (!function->isInvalidDecl() || !function->hasAttr<CUDAGlobalAttr>() ||
+            sema->Diags.hasErrorOccurred())
             return;
         function->setInvalidDecl(false);
         function->setBody(CompoundStmt::Create(sema->Context, {}, {}, function->getLocation(),

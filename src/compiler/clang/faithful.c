@@ -15,10 +15,6 @@
 #define REQUEST_ATTRIBUTE "heddle-faithful"
 #define PINNED_METADATA "heddle.pinned"
 
-static bool has_attribute(LLVMValueRef function, const char *name) {
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-}
-
 void faithful_request(Arena *arena, LLVMModuleRef module) {
     ValueList symbols = module_symbols(arena, module);
     LIST_EACH (symbol, &symbols)
@@ -29,7 +25,8 @@ void faithful_request(Arena *arena, LLVMModuleRef module) {
 bool faithful_is_requested(Arena *arena, LLVMModuleRef module) {
     ValueList symbols = module_symbols(arena, module);
     LIST_EACH (symbol, &symbols)
-        if (LLVMIsAFunction(*symbol) && has_attribute(*symbol, REQUEST_ATTRIBUTE)) return true;
+        if (LLVMIsAFunction(*symbol) && function_has_attribute(*symbol, REQUEST_ATTRIBUTE))
+            return true;
     return false;
 }
 
@@ -58,9 +55,9 @@ static bool may_be_private(LLVMValueRef object, unsigned depth) {
         return true;
     if (LLVMIsAArgument(object)) {
         LLVMValueRef function = LLVMGetParamParent(object);
-        unsigned index = 0, by_value = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+        unsigned index = 0;
         while (LLVMGetParam(function, index) != object) index++;
-        return LLVMGetEnumAttributeAtIndex(function, index + 1, by_value);
+        return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("byval"));
     }
     if (depth == MAX_DEPTH || !(LLVMIsAPHINode(object) || LLVMIsASelectInst(object))) return false;
     for (int i = 0; i < LLVMGetNumOperands(object); i++)
@@ -120,10 +117,6 @@ static void test_bounds(Arena *arena, LLVMBuilderRef builder, LLVMModuleRef modu
                    LLVMBuildPointerCast(builder, place, LLVMTypeOf(pointer_of(access)), ""));
 }
 
-static unsigned pinned_kind(LLVMContextRef context) {
-    return LLVMGetMDKindIDInContext(context, PINNED_METADATA, strlen(PINNED_METADATA));
-}
-
 void faithful_pin(Arena *arena, LLVMModuleRef module) {
     // These would join the like ends of two arms, volatile or not.
     static const char *const options[] = {"heddle-clang", "-simplifycfg-sink-common=false",
@@ -142,14 +135,14 @@ void faithful_pin(Arena *arena, LLVMModuleRef module) {
             may_be_private(object, 0))
             continue;
         LLVMSetVolatile(*each, true);
-        LLVMSetMetadata(*each, pinned_kind(context), mark);
+        LLVMSetMetadata(*each, metadata_kind(module, PINNED_METADATA), mark);
     }
     // A thread that returns early is excused from barriers. In a kernel where none does, all come
     // to the closing brace, which this makes visible.
     LIST_EACH (each, &instructions) {
-        LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(*each));
+        LLVMValueRef function = instruction_function(*each);
         if (!LLVMIsAReturnInst(*each) || !symbol_is_kernel(function) ||
-            has_attribute(function, RETURNS_ATTRIBUTE))
+            function_has_attribute(function, RETURNS_ATTRIBUTE))
             continue;
         LLVMPositionBuilderBefore(builder, *each);
         add_assembly(builder, context, "pmevent 0;", NULL);
@@ -158,7 +151,7 @@ void faithful_pin(Arena *arena, LLVMModuleRef module) {
 }
 
 void faithful_unpin(Arena *arena, LLVMModuleRef module) {
-    unsigned kind = pinned_kind(LLVMGetModuleContext(module));
+    unsigned kind = metadata_kind(module, PINNED_METADATA);
     ValueList instructions = module_instructions(arena, module);
     LIST_EACH (each, &instructions)
         if (pointer_of(*each) && LLVMGetMetadata(*each, kind)) LLVMSetVolatile(*each, false);

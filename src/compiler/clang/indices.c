@@ -4,7 +4,6 @@
 #include "compiler/clang/indices.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 enum { AXES = 3, AXIS_BYTES = 4 };
 
@@ -19,10 +18,7 @@ typedef struct Index {
 static LLVMValueRef read_axis(const Index *index, unsigned axis) {
     const char *name = string_format(index->arena, "llvm.nvvm.read.ptx.sreg.%s.%c",
                                      index->special_register, "xyz"[axis]);
-    LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-        index->module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
-    return LLVMBuildCall2(index->builder, LLVMGlobalGetValueType(intrinsic), intrinsic, NULL, 0,
-                          "");
+    return intrinsic_call(index->module, index->builder, name, NULL, 0);
 }
 
 static LLVMValueRef axis_address(const Index *index, LLVMValueRef copy, unsigned axis) {
@@ -39,7 +35,7 @@ static void replace_in(const Index *index, LLVMValueRef instruction, LLVMValueRe
         LLVMInstructionEraseFromParent(instruction);
         return;
     }
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+    LLVMValueRef function = instruction_function(instruction);
     LLVMPositionBuilderBefore(index->builder,
                               LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMSetCurrentDebugLocation2(index->builder, NULL);

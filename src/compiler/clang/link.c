@@ -44,8 +44,9 @@ static bool make_ptx(Arena *arena, LLVMContextRef context, const UnitList *units
         LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
             unit->bitcode.start, unit->bitcode.size, unit->source, false);
         Architecture architecture;
-        if (LLVMParseBitcodeInContext2(context, buffer, &module) ||
-            !architecture_parse(unit->architecture, &architecture))
+        bool is_damaged = LLVMParseBitcodeInContext2(context, buffer, &module);
+        LLVMDisposeMemoryBuffer(buffer);
+        if (is_damaged || !architecture_parse(unit->architecture, &architecture))
             return error_set(error, "the device code of %s is damaged; compile it again",
                              unit->source);
         if (architecture.number > settings.architecture.number)

@@ -64,6 +64,7 @@ static bool parse_request(Arena *arena, int count, char **arguments, Request *re
     return request->operands.count;
 }
 
+// These are LLVM's internal options, which any release may change. An unknown one ends the process.
 static void start_llvm(void) {
     static const char *const options[] = {
         "heddle-clang",

@@ -64,7 +64,27 @@ bool symbol_is_kernel(LLVMValueRef symbol) {
     return LLVMIsAFunction(symbol) && LLVMGetFunctionCallConv(symbol) == LLVMPTXKernelCallConv;
 }
 
-static unsigned metadata_kind(LLVMModuleRef module, const char *name) {
+LLVMValueRef instruction_function(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+unsigned attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool function_has_attribute(LLVMValueRef function, const char *name) {
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+}
+
+LLVMValueRef intrinsic_call(LLVMModuleRef module, LLVMBuilderRef builder, const char *name,
+                            LLVMValueRef *arguments, unsigned count) {
+    LLVMValueRef intrinsic =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments, count,
+                          "");
+}
+
+unsigned metadata_kind(LLVMModuleRef module, const char *name) {
     return LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), name, strlen(name));
 }
 

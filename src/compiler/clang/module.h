@@ -17,11 +17,22 @@ ValueList module_symbols(Arena *arena, LLVMModuleRef module);
 ValueList module_instructions(Arena *arena, LLVMModuleRef module);
 ValueList value_users(Arena *arena, LLVMValueRef value);
 
+// LLVM ends each name with a NUL, though its C interface does not promise it.
 const char *value_name(LLVMValueRef value);
 void value_rename(LLVMValueRef value, const char *name);
 bool symbol_is_local(LLVMValueRef symbol);
 bool symbol_is_kernel(LLVMValueRef symbol);
 bool variable_is_managed(LLVMValueRef variable);
+LLVMValueRef instruction_function(LLVMValueRef instruction);
+
+// LLVM's numbers for an attribute such as "byval", and for a name of metadata.
+unsigned attribute_kind(const char *name);
+unsigned metadata_kind(LLVMModuleRef module, const char *name);
+// For an attribute that is a string, such as "nvvm.maxntid".
+bool function_has_attribute(LLVMValueRef function, const char *name);
+// Adds a call of an intrinsic that is not overloaded.
+LLVMValueRef intrinsic_call(LLVMModuleRef module, LLVMBuilderRef builder, const char *name,
+                            LLVMValueRef *arguments, unsigned count);
 
 // Clang exports a static kernel or variable, with a suffix for its file. The suffix's form is not
 // documented: see CodeGenModule::printPostfixForExternalizedDecl.

@@ -1,7 +1,6 @@
 #include "compiler/clang/prefix.h"
 
 #include "base/file.h"
-#include "base/process.h"
 #include "compiler/shared/messages.h"
 
 #include <stdlib.h>
@@ -9,9 +8,6 @@
 
 #define RUNTIME_HEADER "<heddle-runtime>"
 #define OPENING_HEADER "<heddle-opening>"
-
-// A layer's note is empty if it cannot be precompiled. Otherwise it has the header's file name, a
-// line break, and the layer's warnings.
 
 typedef struct Opening {
     Text text;
@@ -171,11 +167,6 @@ static const char *obtain_layer(Frontend *frontend, Sources *sources, const Cach
     return header_of(arena, trace_path, note);
 }
 
-static void add_working_folder(Arena *arena, Digest *key) {
-    const char *folder = path_resolve(arena, ".");
-    digest_add_string(key, folder ? folder : "");
-}
-
 Prefix prefix_prepare(Frontend *frontend, Sources *sources, const Cache *cache, const char *source,
                       Text *messages) {
     Arena *arena = sources->arena;
@@ -184,7 +175,7 @@ Prefix prefix_prepare(Frontend *frontend, Sources *sources, const Cache *cache, 
                    .instantiates = true};
     digest_add_file_identity(&layer.key, "/proc/self/exe");
     digest_add_file_identity(&layer.key, CLANG_LIBRARY);
-    if (frontend_uses_relative_paths(frontend)) add_working_folder(arena, &layer.key);
+    if (frontend_uses_relative_paths(frontend)) digest_add_working_folder(arena, &layer.key);
     sources_invent(sources, RUNTIME_HEADER, (Bytes){"", 0});
     const char *path = obtain_layer(frontend, sources, cache, &layer, messages);
     if (!path) return prefix;
@@ -197,13 +188,12 @@ Prefix prefix_prepare(Frontend *frontend, Sources *sources, const Cache *cache, 
     layer.base = prefix.precompiled;
     layer.header = "/" OPENING_HEADER;
     layer.instantiates = !opening.includes_own_headers && !frontend_includes_files(frontend);
-    if (opening.includes_own_headers) {
+    if (opening.includes_own_headers)
         layer.header = string_format(arena, "%s/" OPENING_HEADER, path_folder(arena, source));
-    }
     Digest settings = frontend_digest(frontend, PART_OPENING);
     digest_add(&layer.key, &settings, sizeof settings);
     if ((opening.includes_own_headers && *source != '/') || frontend_includes_files(frontend))
-        add_working_folder(arena, &layer.key);
+        digest_add_working_folder(arena, &layer.key);
     digest_add_string(&layer.key, layer.base.path);
     digest_add_string(&layer.key, layer.header);
     digest_add_string(&layer.key, opening.text.bytes);

@@ -1,6 +1,7 @@
 #include "compiler/shared/trace.h"
 
 #include "base/file.h"
+#include "base/process.h"
 #include "compiler/shared/record.h"
 
 #include <string.h>
@@ -72,6 +73,11 @@ bool trace_holds(const Trace *trace) {
         if (now.low != observation->value.low || now.high != observation->value.high) return false;
     }
     return true;
+}
+
+void digest_add_working_folder(Arena *arena, Digest *key) {
+    const char *folder = path_resolve(arena, ".");
+    digest_add_string(key, folder ? folder : "");
 }
 
 Digest trace_digest(const Trace *trace, Digest seed) {

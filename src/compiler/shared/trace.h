@@ -36,6 +36,8 @@ void trace_observe(Trace *trace, ObservationKind kind, const char *path);
 void trace_observe_source(Trace *trace, const char *path, const void *bytes, size_t size);
 void trace_merge(Trace *trace, const Trace *other);
 bool trace_holds(const Trace *trace);
+// For the key of a result whose trace may hold relative paths.
+void digest_add_working_folder(Arena *arena, Digest *key);
 Digest trace_digest(const Trace *trace, Digest seed);
 // Of the file's contents; zero if it cannot be read.
 Digest trace_file_digest(const char *path);
