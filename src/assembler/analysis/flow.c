@@ -1,27 +1,28 @@
 // Finds BlockFlow by running the emitter's rule on sets: where may lanes be waiting?
 #include "assembler/analysis/lanes.h"
 
-#include <string.h>
-
 bool block_set_has(const BlockSet *set, uint32_t index) {
-    LIST_EACH (member, set)
-        if (*member >= index) return *member == index;
-    return false;
+    while (set && set->first < index) set = set->rest;
+    return set && set->first == index;
 }
 
-static bool block_set_add(Arena *arena, BlockSet *set, uint32_t index) {
-    size_t at = set->count;
-    while (at && set->items[at - 1] > index) at--;
-    if (at && set->items[at - 1] == index) return false;
-    LIST_PUSH(arena, set, index);
-    memmove(&set->items[at + 1], &set->items[at], (set->count - 1 - at) * sizeof index);
-    set->items[at] = index;
-    return true;
+static const BlockSet *prepend(Arena *arena, uint32_t first, const BlockSet *rest) {
+    return arena_copy(arena, &(BlockSet){first, rest}, sizeof(BlockSet));
+}
+
+// Returns `a` itself if it has all of `b`.
+static const BlockSet *unite(Arena *arena, const BlockSet *a, const BlockSet *b) {
+    if (!a || !b || a == b) return a ? a : b;
+    uint32_t first = a->first < b->first ? a->first : b->first;
+    const BlockSet *rest =
+        unite(arena, a->first == first ? a->rest : a, b->first == first ? b->rest : b);
+    if (a->first == first && rest == a->rest) return a;
+    return b->first == first && rest == b->rest ? b : prepend(arena, first, rest);
 }
 
 uint32_t flow_next(const Lanes *lanes, const IrBlock *block, uint32_t target) {
-    const BlockSet *waiting = &flow_of(lanes, block)->waiting;
-    return waiting->count && waiting->items[0] < target ? waiting->items[0] : target;
+    const BlockSet *waiting = flow_of(lanes, block)->waiting;
+    return waiting && waiting->first < target ? waiting->first : target;
 }
 
 static BlockFlow *flow_within(Lanes *lanes, uint32_t index) {
@@ -40,22 +41,23 @@ static bool transfer(Lanes *lanes, const IrBlock *block, const uint32_t *targets
 
     for (unsigned i = 0; i < count; i++) {
         BlockFlow *target = flow_within(lanes, targets[i]);
-        if (target) target->joins |= block_set_has(&from->waiting, targets[i]);
+        if (target) target->joins |= block_set_has(from->waiting, targets[i]);
     }
     BlockFlow *to = flow_within(lanes, next);
     if (!to) return false;
     to->may_be_empty |= count != 1 || next != targets[0];
-    bool grew = false;
-    LIST_EACH (index, &from->waiting)
-        if (*index != next) grew |= block_set_add(arena, &to->waiting, *index);
+    const BlockSet *others = from->waiting, *before = to->waiting;
+    if (others && others->first == next) others = others->rest;
     for (unsigned i = 0; i < count; i++)
-        if (targets[i] != next) block_set_add(arena, &to->waiting, targets[i]);
-    return grew && next <= block->index;
+        if (targets[i] != next && !block_set_has(others, targets[i]))
+            others = unite(arena, others, prepend(arena, targets[i], NULL));
+    to->waiting = unite(arena, before, others);
+    return to->waiting != before && next <= block->index;
 }
 
 static bool visit(Lanes *lanes, const IrBlock *block) {
     const BlockFlow *flow = flow_of(lanes, block);
-    if (flow->may_be_empty && flow->waiting.count) transfer(lanes, block, NULL, 0);
+    if (flow->may_be_empty && flow->waiting) transfer(lanes, block, NULL, 0);
     uint32_t targets[2] = {lanes->function->blocks.count};
     for (unsigned i = 0; i < block->successor_count; i++) targets[i] = block->successors[i]->index;
     if (flow->diverges) return transfer(lanes, block, targets, 2);
@@ -65,7 +67,7 @@ static bool visit(Lanes *lanes, const IrBlock *block) {
 
 void solve_flow(Lanes *lanes) {
     for (uint32_t i = 0; i <= lanes->last_block - lanes->first_block; i++) {
-        lanes->flows[i].waiting.count = 0;
+        lanes->flows[i].waiting = NULL;
         lanes->flows[i].may_be_empty = false;
     }
     for (bool again = true; again;) {

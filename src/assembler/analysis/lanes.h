@@ -27,18 +27,24 @@ typedef struct Shape {
     uint64_t *pattern;
 } Shape;
 
-// Block indices, rising. The index behind the last block stands for the function's end.
-typedef LIST(uint32_t) BlockSet;
+// Block indices, rising; NULL is the empty set. The index behind the last block stands for the
+// function's end. Sets mostly change at the front, so they share their tails.
+typedef struct BlockSet {
+    uint32_t first;
+    const struct BlockSet *rest;
+} BlockSet;
+
+#define EACH_MEMBER(member, set) for (const BlockSet *member = (set); member; member = member->rest)
 
 // Blocks run in their order, each under a mask. A branch that lanes take both ways leaves some of
 // them waiting at a later block, and control always goes to the earliest block that may have
 // lanes. Uniform branches thus stay branches. This is partial linearisation, after Moll and Hack
 // (PLDI 2018).
 typedef struct BlockFlow {
-    BlockSet waiting;  // where the other lanes may be while this block runs
-    bool diverges;     // lanes may take both ways of its branch
-    bool joins;        // lanes may arrive while others already wait here
-    bool may_be_empty; // control may come here without lanes
+    const BlockSet *waiting; // where the other lanes may be while this block runs
+    bool diverges;           // lanes may take both ways of its branch
+    bool joins;              // lanes may arrive while others already wait here
+    bool may_be_empty;       // control may come here without lanes
 } BlockFlow;
 
 typedef struct Lanes {

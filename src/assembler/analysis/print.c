@@ -19,8 +19,8 @@ void print_lanes(Text *text, const Lanes *lanes) {
     EACH_BLOCK (block, lanes->function) {
         const BlockFlow *flow = flow_of(lanes, block);
         ir_print_block_header(text, block);
-        if (flow->waiting.count) text_add(text, " ; others wait at");
-        LIST_EACH (index, &flow->waiting) text_format(text, " @%u", *index);
+        if (flow->waiting) text_add(text, " ; others wait at");
+        EACH_MEMBER (member, flow->waiting) text_format(text, " @%u", member->first);
         EACH_VALUE (value, block) {
             text_add(text, "\n    ");
             ir_print_value(text, value);

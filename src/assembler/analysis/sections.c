@@ -49,8 +49,9 @@ SectionPlan plan_sections(const Lanes *lanes, unsigned size) {
                         NEW_ARRAY(function->arena, bool, end + 1)};
     deal_blocks(function, size, &plan);
     plan.section_of[end] = plan.count;
+    if (plan.count == 1) return plan;
     EACH_BLOCK (block, function) {
-        LIST_EACH (index, &flow_of(lanes, block)->waiting) note_way(&plan, block, *index);
+        EACH_MEMBER (member, flow_of(lanes, block)->waiting) note_way(&plan, block, member->first);
         for (unsigned i = 0; i < block->successor_count; i++)
             note_way(&plan, block, block->successors[i]->index);
     }

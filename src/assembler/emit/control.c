@@ -118,7 +118,7 @@ static void send_inputs(Control *c, const IrBlock *from, const IrBlock *to, Code
 
 static void send_lanes(Control *c, const IrBlock *from, const IrBlock *to, Code mask) {
     Emitter *e = c->e;
-    bool joins = block_set_has(&flow_of(e->lanes, from)->waiting, to->index);
+    bool joins = block_set_has(flow_of(e->lanes, from)->waiting, to->index);
     send_inputs(c, from, to, mask, joins);
     Code variable = entry_of(c, to->index)->mask;
     if (!variable) return;
@@ -218,7 +218,7 @@ static void emit_body(Control *c, const IrBlock *block) {
 static void declare_mask(Control *c, uint32_t index) {
     Emitter *e = c->e;
     uint32_t place = index - c->lanes->first_block;
-    if (!c->lanes->flows[place].waiting.count) return;
+    if (!c->lanes->flows[place].waiting) return;
     c->entries[place].mask = new_variable(e, LLVMTypeOf(c->gang_mask));
     store(e, constant_like(c->gang_mask, 0), c->entries[place].mask);
 }
@@ -266,8 +266,8 @@ static void emit_block(Control *c, const IrBlock *block) {
     const Lanes *copy = may_copy ? plan_full_copy(c->lanes, block) : NULL;
     if (copy && in_one_section(c, block->index, copy->last_block)) emit_full_copy(c, copy);
     receive_inputs(c, block);
-    if (flow->may_be_empty && flow->waiting.count) {
-        LLVMBasicBlockRef body = new_block(e), onwards = way_to(c, block, flow->waiting.items[0]);
+    if (flow->may_be_empty && flow->waiting) {
+        LLVMBasicBlockRef body = new_block(e), onwards = way_to(c, block, flow->waiting->first);
         Code empty = compare_with(e, LLVMIntEQ, e->mask, 0);
         if (c->rare[block->index])
             branch_likely(e, empty, onwards, body);

@@ -41,8 +41,11 @@ static void find_points(Planner *planner) {
         EACH_VALUE (value, block)
             if (value->op == IR_WAIT)
                 LIST_PUSH(function->arena, &planner->plan.points, (Point){.wait = value});
-    LIST_EACH (point, &planner->plan.points)
+    // From the last, so that each value moves once.
+    for (size_t i = planner->plan.points.count; i--;) {
+        Point *point = &planner->plan.points.items[i];
         point->resume = ir_split_block(function, point->wait->next);
+    }
     ir_order_blocks(function);
     planner->point_at = NEW_ARRAY(function->arena, Point *, function->blocks.count);
     LIST_EACH (point, &planner->plan.points) planner->point_at[point->resume->index] = point;

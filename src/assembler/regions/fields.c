@@ -61,7 +61,7 @@ static Likeness likeness_of(Matcher *m, const IrValue *value) {
 
 static bool are_alike(const Matcher *m, const Group *group) {
     const IrValue *first = group->members[0];
-    if (!first->block || flow_of(m->lanes, first->block)->waiting.count) return false;
+    if (!first->block || flow_of(m->lanes, first->block)->waiting) return false;
     if (first->op == IR_PHI && flow_of(m->lanes, first->block)->joins) return false;
     for (unsigned i = 0; i < group->count; i++) {
         const IrValue *member = group->members[i];

@@ -44,8 +44,8 @@ static void find_waits(Planning *plan) {
 
 // Whether threads that will wait again may be elsewhere while this block runs.
 static bool leaves_others_behind(const Planning *plan, const Lanes *lanes, const IrBlock *block) {
-    LIST_EACH (index, &flow_of(lanes, block)->waiting)
-        if (plan->leads_to_wait[*index]) return true;
+    EACH_MEMBER (member, flow_of(lanes, block)->waiting)
+        if (plan->leads_to_wait[member->first]) return true;
     return false;
 }
 
@@ -71,7 +71,7 @@ static void find_partners(Planning *plan, const Lanes *lanes, const IrValue *wai
     bool *behind_this = NEW_ARRAY(&scratch, bool, function->blocks.count + 1);
     bool *behind_others = NEW_ARRAY(&scratch, bool, function->blocks.count + 1);
     behind_this[wait->block->index] = true;
-    LIST_EACH (index, &flow_of(lanes, wait->block)->waiting) behind_others[*index] = true;
+    EACH_MEMBER (member, flow_of(lanes, wait->block)->waiting) behind_others[member->first] = true;
     mark_forwards(function, behind_this);
     mark_forwards(function, behind_others);
     LIST_EACH (other, &plan->waits) {
@@ -101,9 +101,9 @@ static bool spread_apart(Planning *plan, const Lanes *lanes, const IrBlock *bloc
         }
         bool gathers = value->immediate == WAIT_BARRIER || waits_for_whole_warp(value);
         apart = partial || value->immediate == WAIT_NONE || (apart && !gathers);
-        LIST_EACH (index, &flow_of(lanes, block)->waiting) {
-            if (!partial || apart_at[*index]) continue;
-            apart_at[*index] = changed = true;
+        EACH_MEMBER (member, flow_of(lanes, block)->waiting) {
+            if (!partial || apart_at[member->first]) continue;
+            apart_at[member->first] = changed = true;
         }
     }
     for (unsigned i = 0; apart && i < block->successor_count; i++) {
@@ -152,7 +152,7 @@ static void plan_barriers(Planning *plan) {
         const IrBlock *block = (*wait)->block;
         kernel->scheduled |=
             !waits_for_whole_block(*wait) || leaves_others_behind(plan, lanes, block);
-        kernel->thins |= flow_of(lanes, block)->waiting.count > 0;
+        kernel->thins |= flow_of(lanes, block)->waiting != NULL;
     }
     bool one_warp = padded_thread_count(kernel) == WARP_SIZE;
     if (kernel->scheduled || one_warp) kernel->thins = false;
