@@ -35,6 +35,8 @@ enum { SOURCE_TAG_SHIFT = 61, SOURCE_SIZE_SHIFT = 32, SOURCE_SIZE_MASK = (1 << 2
 static const uint64_t SOURCE_SHARED = (uint64_t)2 << SOURCE_TAG_SHIFT;
 // With an array's size in bits 32 to 55, and its local address below them.
 static const uint64_t SOURCE_LOCAL = (uint64_t)1 << SOURCE_TAG_SHIFT;
+// For any other address in the thread's own local memory: an array that no access can leave.
+#define SOURCE_SOME_LOCAL (SOURCE_LOCAL | (uint64_t)SOURCE_SIZE_MASK << SOURCE_SIZE_SHIFT)
 
 // With the site of a shuffle that read a lane which took no part. The driver gives out the others.
 static const uint32_t ORIGIN_ABSENT_LANE = (uint32_t)1 << 31;

@@ -164,11 +164,13 @@ static void check_local(Checker *c, IrBuilder *b, IrValue *access) {
 // the offset into a local array in place of the array's address.
 static IrValue *source_for_driver(Checker *c, IrBuilder *b, const IrValue *access) {
     IrValue *address = access->operands[0], *source = c->sources[address->id];
-    if (!source) return ir_constant(b, IR_I64, 0);
+    if (!source) source = ir_constant(b, IR_I64, 0);
     if (access->access.space != IR_GENERIC) return source;
     IrValue *local = ir_space(b, IR_FROM_GENERIC, IR_LOCAL, address);
     IrValue *relative = join_halves(b, ir_binary(b, IR_SUB, local, source), high_half(b, source));
-    return ir_select(b, has_local_tag(b, source), relative, source);
+    IrValue *other = ir_select(b, ir_space(b, IR_IS_SPACE, IR_LOCAL, address),
+                               ir_constant(b, IR_I64, SOURCE_SOME_LOCAL), source);
+    return ir_select(b, has_local_tag(b, source), relative, other);
 }
 
 void check_access(Checker *c, IrValue *access) {

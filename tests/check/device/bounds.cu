@@ -65,3 +65,37 @@ SCENE(pointers_outside_their_arrays) {
     count_from_one<<<1, 64>>>(to.at - 1);
     OK(cudaDeviceSynchronize());
 }
+
+KERNEL_SCENE(local_of_another_thread, 1) {
+    __shared__ int *chosen;
+    int own = data[TID];
+    if (TID == 0) chosen = &own;
+    __syncthreads();
+    data[TID] = *chosen; // finds: local-pointer
+    __syncthreads();
+}
+
+KERNEL_SCENE(own_local_by_way_of_memory, 2) {
+    __shared__ int *volatile places[64];
+    int own[2] = {TID, 1};
+    places[TID] = own;
+    __syncthreads();
+    data[blockIdx.x * 64 + TID] = places[TID][TID % 2];
+}
+
+__global__ void keep_local(int **place) {
+    int own = TID;
+    *place = &own;
+}
+
+__global__ void use_kept(int **place);
+
+SCENE(local_of_an_earlier_kernel) {
+    Device place;
+    keep_local<<<1, 1>>>((int **)place.at);
+    use_kept<<<1, 1>>>((int **)place.at);
+}
+
+__global__ void use_kept(int **place) {
+    **place = 1; // finds: local-pointer
+}

@@ -53,7 +53,6 @@ static const Tracked *find_allocation(uint64_t address, uint64_t source) {
 static Extent find_extent(const Access *access, uint64_t address, uint64_t source) {
     Monitor *monitor = access->monitor;
     const NativeBlock *block = monitor->block;
-    const NativeKernel *native = monitor->grid->launch->native;
     if (access->site->space == CHECK_SHARED) return shared_extent(monitor, address, source);
     if (access->site->space == CHECK_GENERIC) {
         if (has_tag(source, SOURCE_LOCAL))
@@ -63,7 +62,6 @@ static Extent find_extent(const Access *access, uint64_t address, uint64_t sourc
         if (has_tag(source, SOURCE_SHARED) || lies_in(address, block->shared - NATIVE_PADDING,
                                                       monitor->shared_size + 2 * NATIVE_PADDING))
             return shared_extent(monitor, address - (uintptr_t)block->shared, source);
-        if (lies_in(address, block->frame, native->frame_size)) return (Extent){.is_trusted = true};
     }
     const Tracked **recent = &monitor->recent[access->site_index % RECENT_COUNT];
     // Memory that is registered or mapped again has the old address and a new record.
@@ -159,10 +157,13 @@ static void explain(const Access *access, unsigned lane, const Extent *extent, F
         finding->kind = FINDING_MISALIGNED;
         describe_object(access, extent, place);
         sprintf(text, "at an address that is no multiple of %u", access->site->size);
-        if (!extent->is_trusted)
+        if (!extent->is_trusted && access->rows[CHECK_SOURCE_ROW][lane] != SOURCE_SOME_LOCAL)
             sprintf(text + strlen(text), ": byte %zu of %s", (size_t)extent->offset, place);
     } else if (extent->space != CHECK_GLOBAL || extent->allocation) {
         explain_overrun(access, lane, extent, finding, text);
+    } else if (was_local_memory(address)) {
+        finding->kind = FINDING_LOCAL_POINTER;
+        sprintf(text, "through a pointer to another thread's local variable");
     } else if (pages_are_mapped(address)) {
         finding->kind = FINDING_HOST_POINTER;
         sprintf(text, "at %#zx, which is the host's memory", (size_t)address);

@@ -7,6 +7,35 @@ static struct {
     Table kernels;
 } grids;
 
+typedef struct Region {
+    uintptr_t start;
+    size_t size;
+} Region;
+
+// Wherever blocks have had their frames.
+static struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    LIST(Region) regions;
+} frames;
+
+static void note_frame(Monitor *monitor, const Block *block) {
+    if (monitor->noted_frame_size == block->frame_region_size) return;
+    monitor->noted_frame_size = block->frame_region_size;
+    pthread_mutex_lock(&frames.lock);
+    LIST_PUSH(&frames.arena, &frames.regions,
+              (Region){(uintptr_t)block->frame_region, block->frame_region_size});
+    pthread_mutex_unlock(&frames.lock);
+}
+
+bool was_local_memory(uint64_t address) {
+    bool is_found = false;
+    pthread_mutex_lock(&frames.lock);
+    LIST_EACH (region, &frames.regions) is_found |= address - region->start < region->size;
+    pthread_mutex_unlock(&frames.lock);
+    return is_found;
+}
+
 static KernelMonitor *find_kernel(const CheckKernel *kernel) {
     void **place = table_place(&grids.arena, &grids.kernels, (const void *)&kernel, sizeof(void *));
     if (!*place) {
@@ -101,6 +130,7 @@ void monitor_begin_block(GridMonitor *grid, Block *block) {
         monitor->warps[monitor->warp_count++] =
             (Warp){.lanes = UINT32_MAX >> (WARP_SIZE - MINIMUM(thread_count - first, WARP_SIZE))};
     prepare_shared(monitor, grid->launch->native->static_shared_size + native->dynamic_shared_size);
+    note_frame(monitor, block);
     note_progress_of_blocks(1);
 }
 

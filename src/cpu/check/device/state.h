@@ -137,6 +137,7 @@ struct Monitor {
 
     Warp warps[MAX_BLOCK_WARPS];
     Shadow *shared;
+    size_t noted_frame_size;             // a block's frame moves only to grow
     uint32_t *origins;                   // of the words of shared memory
     const Tracked *recent[RECENT_COUNT]; // by site
     _Alignas(16) uint64_t spare[2];      // takes the atomics that have a bad address
@@ -188,6 +189,9 @@ static inline Touch touch_of(const Access *access, const Target *target, unsigne
 static inline const void **observed_entry(Monitor *monitor, const void *bytes) {
     return &monitor->observed[(uintptr_t)bytes / WORD_SIZE % OBSERVED_COUNT];
 }
+
+// monitor.c
+bool was_local_memory(uint64_t address);
 
 // meetings.c
 void settle(Monitor *monitor, uint32_t first_thread, uint32_t mask);
