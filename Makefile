@@ -19,14 +19,6 @@ JOBS ?= $(shell nproc)
 INSTALL_PACKAGES ?= yes
 PREFIX ?= /usr/local
 
-# Commands leave their memory to the system, and users' programs link the sanitizer after libstdc++.
-# Each of their shared libraries may hold a copy of the runtime.
-ifdef SANITIZE
-export ASAN_OPTIONS := detect_leaks=0:verify_asan_link_order=0:detect_odr_violation=0
-ASAN_OPTIONS := $(ASAN_OPTIONS):allocator_may_return_null=1
-export TSAN_OPTIONS := allocator_may_return_null=1
-endif
-
 need = $(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install-packages $(1),:)
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(if $(has_moved),--fresh) \
     $(if $(SANITIZE),-DHEDDLE_SANITIZE=$(SANITIZE)) $(CMAKE_FLAGS)

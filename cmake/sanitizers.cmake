@@ -3,12 +3,27 @@ set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 option(HEDDLE_FUZZ "Build tests/fuzz for libFuzzer; needs Clang" OFF)
 
 if(HEDDLE_SANITIZE)
-  set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O1 -g1 -DNDEBUG")
+  # Without NDEBUG, the assembler also verifies its IR after each pass.
+  set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O1 -g1")
   # Only C: the C++ is half of Clang's inline functions, and must agree with the library's half.
   foreach(option -fsanitize=${HEDDLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_compile_options($<$<COMPILE_LANGUAGE:C>:${option}>)
   endforeach()
   add_link_options(-fsanitize=${HEDDLE_SANITIZE})
+
+  # Our commands leave their memory to the system. Every other program is checked for leaks.
+  set(no_leak_check ${CMAKE_BINARY_DIR}/no_leak_check.c)
+  file(CONFIGURE OUTPUT ${no_leak_check} CONTENT [[
+#pragma GCC visibility push(default)
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void) { return 1; }
+]])
+  function(heddle_exempt_commands_from_leak_check)
+    foreach(command heddle heddle-assembler heddle-clang heddle-manual)
+      target_sources(${command} PRIVATE ${no_leak_check})
+    endforeach()
+  endfunction()
+  cmake_language(DEFER CALL heddle_exempt_commands_from_leak_check)
 endif()
 if(HEDDLE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -9,5 +9,7 @@ heddle_test(clients/nvrtc ${HEDDLE_BIN}/heddle run ${CMAKE_CURRENT_SOURCE_DIR}/n
 
 heddle_test(clients/halo-exchange ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh halo-exchange
             ${CMAKE_SOURCE_DIR}/examples/halo-exchange.cu)
+# Open MPI leaks, from modules that it has unloaded by then.
+heddle_without_leak_check(clients/halo-exchange)
 heddle_test(clients/binding ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh binding
             ${CMAKE_CURRENT_SOURCE_DIR}/binding.cu)

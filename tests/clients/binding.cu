@@ -27,6 +27,8 @@ int main() {
     while (const dirent *thread = readdir(threads))
         if (!sched_getaffinity(atoi(thread->d_name), sizeof allowed, &allowed))
             CPU_OR(&used, &used, &allowed);
+    closedir(threads);
+    cublasDestroy(handle);
     std::string list;
     for (int i = 0; i < CPU_SETSIZE; i++)
         if (CPU_ISSET(i, &used)) list += " " + std::to_string(i);

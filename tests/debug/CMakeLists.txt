@@ -3,6 +3,8 @@ file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.p
 foreach(suite ${suites})
   string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${suite})
   heddle_test(debug/${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  # LeakSanitizer must trace the program, which gdb does already.
+  heddle_without_leak_check(debug/${name})
 endforeach()
 
 # The code that a debugger gets must give the usual answers.

@@ -1,7 +1,6 @@
-add_test(NAME driver/kernels
-  COMMAND ${HEDDLE_ROOT}/bin/nvcc -ptx ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o kernels.ptx)
-set_tests_properties(driver/kernels PROPERTIES
-  FIXTURES_SETUP driver-kernels ENVIRONMENT HEDDLE_CACHE=${CMAKE_BINARY_DIR}/test-cache)
+heddle_test(driver/kernels
+  ${HEDDLE_ROOT}/bin/nvcc -ptx ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o kernels.ptx)
+set_tests_properties(driver/kernels PROPERTIES FIXTURES_SETUP driver-kernels)
 
 # A program written as a user would, with cuda.h's own names and the archive behind -lcuda.
 function(driver_program target source)

@@ -27,6 +27,12 @@ def start(scenario, **settings):
     )
 
 
+def sanitizer_option(option):
+    """Settings that add an option to those of a sanitizer build."""
+    names = "ASAN_OPTIONS", "TSAN_OPTIONS"
+    return {name: f"{os.environ.get(name, '')}:{option}" for name in names}
+
+
 class Case(unittest.TestCase):
     def finish(self, process, status=0):
         try:
@@ -58,12 +64,11 @@ class Engine(Case):
                 self.passes(scenario)
 
     def test_a_million_launches_take_no_memory(self):
-        self.passes("flat_memory", ASAN_OPTIONS="quarantine_size_mb=1")
+        self.passes("flat_memory", **sanitizer_option("quarantine_size_mb=1"))
 
     def test_a_fault_of_the_host_still_ends_it(self):
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        unhandled = {"ASAN_OPTIONS": "handle_segv=0", "TSAN_OPTIONS": "handle_segv=0"}
-        self.finish(start("host_fault", **unhandled), -signal.SIGSEGV)
+        self.finish(start("host_fault", **sanitizer_option("handle_segv=0")), -signal.SIGSEGV)
 
     def test_interrupt_in_an_endless_kernel(self):
         signal.signal(signal.SIGINT, signal.default_int_handler)

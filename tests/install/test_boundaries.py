@@ -12,7 +12,9 @@ API = re.compile(r"(__)?(cu[A-Z]|cuda[A-Z]|cublas|curand|nvrtc|heddle[A-Z_])|lib
 class Boundaries(Case):
     def symbols(self, flags, path):
         table = self.succeeds(f'nm --defined-only --extern-only -j {flags} "{path}"').stdout
-        return [name for name in table.split() if not name.endswith(":")]
+        # ASan gives each exported variable a companion.
+        names = [name.removeprefix("__odr_asan.") for name in table.split()]
+        return [name for name in names if not name.endswith(":")]
 
     def test_the_libraries_export_only_their_interface(self):
         checked = 0

@@ -26,6 +26,8 @@ int main(void) {
     cublasSasum(handle, 1000, x, 1, &sum);
     printf("%.1f\\n", sum / 1000);
     nvtxRangePop();
+    curandDestroyGenerator(generator);
+    cublasDestroy(handle);
 }
 """
 

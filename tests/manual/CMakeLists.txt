@@ -4,3 +4,6 @@ foreach(page ${pages})
   cmake_path(GET page STEM name)
   heddle_test(manual/${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/manual.py ${page})
 endforeach()
+
+# LeakSanitizer must trace the program, which gdb does already.
+heddle_without_leak_check(manual/debug)

@@ -181,6 +181,7 @@ class Command(unittest.TestCase):
         for part in ["my src/a.cu:7: error: ", "bare(main): error: 1 byte", "with -g"]:
             self.assertIn(part, errors)
 
+    @unittest.skipIf("address" in os.environ.get("SANITIZERS", ""), "ASan reports these itself")
     def test_free_or_delete_of_memory_from_cuda(self):
         for kind, line in [("device", 26), ("managed", 27), ("pinned", 28)]:
             with self.subTest(kind):
