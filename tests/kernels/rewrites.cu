@@ -152,20 +152,49 @@ CASE(ragged_lists) {
     });
 }
 
+__global__ void total_in_step(const unsigned *__restrict__ starts,
+                              const unsigned *__restrict__ items, unsigned *total, unsigned *seen) {
+    unsigned t = threadIdx.x, sum = 0;
+    for (unsigned i = starts[t]; i < starts[t + 1]; i++) sum += items[items[i]];
+    atomicAdd(total, sum);
+    seen[t] = *total;
+}
+
+// A race by the book, which old code wins because a warp goes in step.
+CASE(warp_reads_its_atomic_total) {
+    auto start = [](unsigned t) { return 3 * t + noise(t) % 3; };
+    Array<> starts(33, start), items(100, [](unsigned) { return 1; }), total(1), seen(32);
+    total_in_step<<<1, 32>>>(starts, items, total, seen);
+    seen.check_all(start(32) - start(0));
+}
+
+__global__ void give_sign(unsigned *out, float infinity, float sign) {
+    asm("{ .reg .f32 n; sub.f32 n, %1, %1; copysign.f32 %0, %2, n; }"
+        : "=r"(*out)
+        : "f"(infinity), "f"(sign));
+}
+
+CASE(copysign_keeps_a_nan) {
+    Array<> out(1);
+    give_sign<<<1, 32>>>(out, __builtin_inff(), -1);
+    out.check_all(0xffffffff);
+}
+
 // Every operation here flushes, so the CPU does that itself. The operands become known constants
 // only in the assembler, and must not be folded as if there were subnormals.
 __global__ void flush_constants(const unsigned *in, unsigned *out) {
     asm("{ .reg .f32 small, tiny, one, zero; .reg .pred p;\n"
         "mov.f32 small, 1e-20; mov.f32 tiny, 1e-40; mov.f32 one, 1.0; mov.f32 zero, 0f80000000;\n"
         "mul.ftz.f32 %0, small, small; fma.rn.ftz.f32 %1, small, small, tiny;\n"
-        "mul.ftz.f32 %2, %5, one; add.ftz.f32 %3, %5, zero;\n"
-        "setp.gt.ftz.f32 p, tiny, zero; selp.u32 %4, 1, 0, p; }"
-        : "=r"(out[0]), "=r"(out[1]), "=r"(out[2]), "=r"(out[3]), "=r"(out[4])
+        "mul.ftz.f32 %2, %6, one; add.ftz.f32 %3, %6, zero;\n"
+        "setp.gt.ftz.f32 p, tiny, zero; selp.u32 %4, 1, 0, p;\n"
+        "mov.u32 %5, %%ntid.y; cvt.rn.f32.u32 one, %5; mul.ftz.f32 %5, %6, one; }"
+        : "=r"(out[0]), "=r"(out[1]), "=r"(out[2]), "=r"(out[3]), "=r"(out[4]), "=r"(out[5])
         : "r"(*in));
 }
 
 CASE(constants_are_flushed) {
-    Array<> subnormal(1, [](unsigned) { return 77; }), out(5, noise);
+    Array<> subnormal(1, [](unsigned) { return 77; }), out(6, noise);
     flush_constants<<<1, 32>>>(subnormal, out);
     out.check_all(0);
 }

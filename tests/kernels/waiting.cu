@@ -280,3 +280,22 @@ CASE(poll_relayed_through_shared) {
     wait_through_shared<<<24, 64>>>(count);
     count.check_all(24);
 }
+
+// The swap succeeds at once while there is no permit, and the loop goes on.
+__global__ void take_permit(unsigned *permits, unsigned *taken) {
+    if (threadIdx.x == 32) atomicAdd(permits, 1);
+    if (threadIdx.x) return;
+    for (unsigned expected = 1;;) {
+        unsigned found = atomicCAS(permits, expected, expected ? expected - 1 : 0);
+        if (found == expected && expected) break;
+        expected = found;
+    }
+    *taken = 1;
+}
+
+CASE(semaphore_by_swap) {
+    Array<> permits(1), taken(1);
+    take_permit<<<1, 64>>>(permits, taken);
+    taken.check_all(1);
+    permits.check_all(0);
+}

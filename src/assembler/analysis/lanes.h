@@ -49,7 +49,7 @@ typedef struct BlockFlow {
 
 typedef struct Lanes {
     IrFunction *function;
-    unsigned width;
+    unsigned width; // of the vectors; gang_size says how many threads they hold
     bool whole_block, one_thread;
     Shape *shapes; // by value id
     uint32_t first_block, last_block;

@@ -19,24 +19,38 @@ static const IrValue *base_of(const Lanes *lanes, const IrValue *access) {
     return access->access.space == IR_SHARED || !has_base ? NULL : address.terms[0].value;
 }
 
-// Code without any synchronisation can still rely on a warp's loads and stores going in step.
+// The accesses to shared memory, or through one of the kernel's pointers.
+typedef struct Traffic {
+    const IrValue *address; // the first that a plain access names
+    bool has_several, has_load, has_store, has_atomic;
+} Traffic;
+
+static bool note_access(Traffic *traffic, const IrValue *access) {
+    traffic->has_atomic |= access->op == IR_ATOMIC;
+    traffic->has_load |= access->op == IR_LOAD;
+    traffic->has_store |= access->op == IR_STORE;
+    if (access->op != IR_ATOMIC) {
+        if (!traffic->address) traffic->address = access->operands[0];
+        traffic->has_several |= traffic->address != access->operands[0];
+    }
+    return (traffic->has_atomic && traffic->address) ||
+           (traffic->has_load && traffic->has_store && traffic->has_several);
+}
+
+// Code without any synchronisation can still rely on a warp's accesses going in step. That is a
+// race, so this only guesses: different parameters are taken to point at different arrays.
 static bool may_pass_data_in_warp(const Lanes *lanes) {
     Arena scratch = {0};
-    Table stored = {0}; // space and base -> the one address stored to, or the table if several
+    Table traffic = {0};
     bool passes = false;
-    for (IrOp op = IR_STORE; op >= IR_LOAD; op--) {
-        EACH_BLOCK (block, lanes->function) {
-            EACH_VALUE (value, block) {
-                if (value->op != op || value->access.space == IR_READ_ONLY ||
-                    value->access.space == IR_FRAME)
-                    continue;
-                uintptr_t key[] = {value->access.space == IR_SHARED,
-                                   (uintptr_t)base_of(lanes, value)};
-                void **address = table_place(&scratch, &stored, key, sizeof key);
-                bool differs = *address && *address != value->operands[0];
-                if (op == IR_STORE) *address = differs ? (void *)&stored : value->operands[0];
-                passes |= op == IR_LOAD && differs;
-            }
+    EACH_BLOCK (block, lanes->function) {
+        EACH_VALUE (value, block) {
+            IrSpace space = value->access.space;
+            if (!ir_is_access(value) || space == IR_READ_ONLY || space == IR_FRAME) continue;
+            uintptr_t key[] = {space == IR_SHARED, (uintptr_t)base_of(lanes, value)};
+            void **place = table_place(&scratch, &traffic, key, sizeof key);
+            if (!*place) *place = NEW(&scratch, Traffic);
+            passes |= note_access(*place, value);
         }
     }
     arena_free(&scratch);

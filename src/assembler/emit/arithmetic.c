@@ -59,7 +59,8 @@ static Code divide(Emitter *e, const IrValue *value, Code x, Code y) {
 }
 
 static Code shift(Emitter *e, const IrValue *value, LLVMOpcode opcode, Code x, Code count) {
-    if (value->operands[1]->op == IR_CONSTANT) return binary(e, opcode, x, count);
+    if (value->operands[1]->op == IR_CONSTANT && value->operands[1]->immediate < value->type)
+        return binary(e, opcode, x, count);
     if (opcode == LLVMAShr) {
         Code most = constant_like(count, value->type - 1);
         return binary(e, opcode, x, simple_intrinsic(e, "llvm.umin", (Code[]){count, most}, 2));
@@ -165,19 +166,22 @@ static Code float_result(Emitter *e, const IrValue *value, Code *operands) {
     }
 }
 
-static bool is_zero_or_one(const IrValue *value) {
+// Whether an operation with this operand might be dropped, as a product with 1 is.
+static bool may_be_neutral(const IrValue *value, Code code) {
     enum { ONE = 0x3f800000 };
     uint64_t magnitude = value->immediate & INT32_MAX;
-    return value->op == IR_CONSTANT && (!magnitude || magnitude == ONE);
+    return value->op == IR_CONSTANT ? !magnitude || magnitude == ONE : LLVMIsConstant(code);
 }
 
-// LLVM folds as if there were subnormals, whatever a function's attributes say: flushing is only
-// ever allowed, and never required. So it must not see the constants that would let it fold.
+// LLVM may fold as if there were subnormals, whatever a function's attributes say: flushing is only
+// ever allowed, and never required. So it must not see the constants that would let it fold. One
+// that it finds later, by following a store to a load, still escapes.
 static void hide_constants(Emitter *e, const IrValue *value, Code *floats) {
     bool all_constant = true;
     for (unsigned i = 0; i < value->operand_count; i++) all_constant &= LLVMIsConstant(floats[i]);
     for (unsigned i = 0; i < value->operand_count; i++)
-        if (all_constant || (value->op != IR_FCOMPARE && is_zero_or_one(value->operands[i])))
+        if (all_constant ||
+            (value->op != IR_FCOMPARE && may_be_neutral(value->operands[i], floats[i])))
             floats[i] = simple_intrinsic(e, "llvm.arithmetic.fence", &floats[i], 1);
 }
 

@@ -26,6 +26,8 @@ void add_function(Emitter *e, const char *name, LLVMTypeRef type) {
     LLVMSetLinkage(e->function, LLVMInternalLinkage);
     add_attribute(e, "nounwind", NULL);
     if (e->flushes) add_attribute(e, "denormal-fp-math", "preserve-sign,preserve-sign");
+    // A huge region's frame must meet the stack's guard, and not jump over it.
+    add_attribute(e, "probe-stack", "inline-asm");
     add_attribute(e, "target-cpu", e->machine->cpu);
     add_attribute(e, "target-features", e->machine->features);
     add_attribute(e, "prefer-vector-width", string_format(e->arena, "%u", e->machine->vector_bits));

@@ -209,8 +209,10 @@ static IrValue *sign_element(Lowering *l, PtxType type, IrValue **x) {
 
 void lower_float_sign(Lowering *l) { lower_elements(l, sign_element); }
 
+// On the bits, since a NaN keeps its payload.
 static IrValue *with_sign_of(IrBuilder *b, IrValue *magnitude, IrValue *sign) {
-    return ir_binary(b, IR_OR, ir_unary(b, IR_FABS, magnitude), sign_bit(b, sign));
+    return ir_binary(b, IR_OR, ir_with(b, IR_AND, magnitude, ir_type_mask(magnitude->type) >> 1),
+                     sign_bit(b, sign));
 }
 
 void lower_copysign(Lowering *l) {

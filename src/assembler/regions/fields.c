@@ -160,7 +160,7 @@ static bool is_closed(const Matcher *m, const Table *moves) {
     return true;
 }
 
-static IrValue *thread_bits(IrBuilder *b, uint64_t mask, uint64_t scale) {
+static IrValue *scaled_thread_bits(IrBuilder *b, uint64_t mask, uint64_t scale) {
     IrValue *bits = ir_with(b, IR_AND, ir_leaf(b, IR_THREAD, IR_I32, 0), mask);
     return ir_with(b, IR_MUL, ir_resize(b, IR_I64, false, bits), scale);
 }
@@ -168,8 +168,8 @@ static IrValue *thread_bits(IrBuilder *b, uint64_t mask, uint64_t scale) {
 static void load_untransposed(IrFunction *function, IrValue *load) {
     IrBuilder b = ir_before(function, load);
     uint64_t size = load->type / 8, count = load->access.count;
-    IrValue *address =
-        ir_binary(&b, IR_SUB, load->operands[0], thread_bits(&b, CHUNK - 1, (count - 1) * size));
+    IrValue *address = ir_binary(&b, IR_SUB, load->operands[0],
+                                 scaled_thread_bits(&b, CHUNK - 1, (count - 1) * size));
     IrValue *vectors[MAX_FIELDS];
     for (unsigned i = 0; i < count; i++)
         ir_load(&b, (IrAccess){load->access.space, IR_PLAIN, 1}, load->type,
@@ -182,10 +182,10 @@ static void access_own_field(IrFunction *function, IrValue *value, const Move *m
     IrBuilder b = ir_before(function, value);
     IrValue *data = value->op == IR_SAVE ? ir_resolve(value->operands[0]) : value;
     uint64_t size = data->type / 8, count = move->saves->count, per_row = CHUNK / count;
-    IrValue *address = ir_binary(&b, IR_ADD, thread_bits(&b, -CHUNK, size),
-                                 thread_bits(&b, per_row - 1, count * size));
-    address =
-        ir_binary(&b, IR_ADD, address, thread_bits(&b, CHUNK - per_row, move->row_size / per_row));
+    IrValue *address = ir_binary(&b, IR_ADD, scaled_thread_bits(&b, -CHUNK, size),
+                                 scaled_thread_bits(&b, per_row - 1, count * size));
+    address = ir_binary(&b, IR_ADD, address,
+                        scaled_thread_bits(&b, CHUNK - per_row, move->row_size / per_row));
     address = ir_with(&b, IR_ADD, address, move->first_row + move->field * size);
     const IrAccess word = {IR_FRAME, IR_PLAIN, 1};
     if (value->op == IR_SAVE) {

@@ -28,16 +28,49 @@ static bool is_merged_from(const IrValue *value, const IrValue *source, unsigned
     return false;
 }
 
+typedef enum Outcome { FAILS, HOLDS, UNKNOWN } Outcome;
+
+static bool compares(const IrValue *test, const IrValue *a, const IrValue *b) {
+    return ir_has(test->op, COMPARES) && test->operand_count == 2 &&
+           ((test->operands[0] == a && test->operands[1] == b) ||
+            (test->operands[0] == b && test->operands[1] == a));
+}
+
+// What a condition comes to when the swap has found what it expected.
+static Outcome after_success(const IrValue *condition, const IrValue *swap, unsigned depth) {
+    IrOp op = condition->op;
+    if (op == IR_CONSTANT) return condition->immediate ? HOLDS : FAILS;
+    if (compares(condition, swap, swap->operands[1])) {
+        bool holds = op == IR_FCOMPARE ? condition->immediate & IR_EQUAL
+                                       : op == IR_EQ || op == IR_ULE || op == IR_SLE;
+        return holds ? HOLDS : FAILS;
+    }
+    if (depth == MAX_SEARCH_DEPTH || (op != IR_AND && op != IR_OR && op != IR_XOR)) return UNKNOWN;
+    Outcome x = after_success(condition->operands[0], swap, depth + 1);
+    Outcome y = after_success(condition->operands[1], swap, depth + 1);
+    Outcome decisive = op == IR_OR ? HOLDS : FAILS;
+    if (op != IR_XOR && (x == decisive || y == decisive)) return decisive;
+    if (x == UNKNOWN || y == UNKNOWN) return UNKNOWN;
+    return op != IR_XOR ? x : x != y ? HOLDS : FAILS;
+}
+
+static bool success_ends_loop(const IrValue *swap) {
+    const IrBlock *block = swap->block;
+    while (ir_loop_contains(swap->block->loop, block)) {
+        Outcome outcome =
+            block->successor_count == 2 ? after_success(block->last->operands[0], swap, 0) : HOLDS;
+        if (outcome == UNKNOWN || !block->successor_count) return false;
+        const IrBlock *next = block->successors[outcome == FAILS];
+        if (next->index <= block->index) return false;
+        block = next;
+    }
+    return true;
+}
+
 // A swap that retries with what it found, until it succeeds, fails only when another thread has
-// made progress.
+// made progress. A semaphore's may succeed and still go round again.
 static bool retries_until_success(const IrValue *swap) {
-    const IrValue *expected = swap->operands[1];
-    for (const IrValue *test = swap->next; test; test = test->next)
-        if (ir_has(test->op, COMPARES) && test->operand_count == 2 &&
-            ((test->operands[0] == swap && test->operands[1] == expected) ||
-             (test->operands[0] == expected && test->operands[1] == swap)))
-            return is_merged_from(expected, swap, 0);
-    return false;
+    return is_merged_from(swap->operands[1], swap, 0) && success_ends_loop(swap);
 }
 
 static bool polls(const Polling *polling, const IrValue *value) {
