@@ -1,9 +1,15 @@
 // atom and red.
 #include "assembler/lower/lowering.h"
 
+static void require_shareable(Lowering *l, Location location) {
+    if (location.space != IR_GENERIC && location.space != IR_GLOBAL && location.space != IR_SHARED)
+        lowering_fail(l, "needs global or shared memory");
+}
+
 IrValue *update_atomically(Lowering *l, Location location, IrType type, AtomicUpdate *update,
                            const void *context) {
     IrBuilder *b = &l->builder;
+    require_shareable(l, location);
     IrBlock *retry = ir_new_block(b->function), *done = ir_new_block(b->function);
     uint32_t seen = ir_new_register(b->function, type);
     IrValue *first;
@@ -61,8 +67,7 @@ void lower_atomic(Lowering *l) {
     PtxType type = l->mnemonic->types[0];
     unsigned first = is(l, PTX_ATOM);
     Location location = locate(l, first);
-    if (location.space != IR_GENERIC && location.space != IR_GLOBAL && location.space != IR_SHARED)
-        lowering_fail(l, "needs global or shared memory");
+    require_shareable(l, location);
     if (type == PTX_B128) {
         exchange_128(l, location);
         return;
