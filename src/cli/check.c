@@ -2,6 +2,7 @@
 #include "base/machine.h"
 #include "cli/subject.h"
 #include "tools/check/report.h"
+#include "tools/common/output.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -73,6 +74,8 @@ int command_check(const Invocation *invocation) {
     Check check = {.report = {arena, .symbols.arena = arena, .sources.arena = arena}};
     Subject *subject = &check.subject;
     if (!subject_parse(invocation, options, COUNT_OF(options), subject, &error) ||
+        !output_check(arena, options[CHECK_SARIF].name, subject_option(subject, CHECK_SARIF),
+                      &error) ||
         !read_suppressions(&check, &error))
         return fail(EXIT_USAGE, &error);
     if (!subject_build(subject, BUILD_FLAGS, &error)) return fail(EXIT_FAILURE, &error);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/subject.h"
 #include "tools/common/demangle.h"
+#include "tools/common/output.h"
 #include "tools/profile/reports.h"
 #include "tools/view/input.h"
 
@@ -21,31 +22,12 @@ static const ToolOption OPTIONS[] = {
     {"--lcov", "OUT", "Also write the coverage of device code as an LCOV tracefile"},
 };
 
-static bool is_standard_output(const char *path) { return path && string_equals(path, "-"); }
-
-// A long run should not end in finding that its results have nowhere to go.
 static bool check_outputs(const Subject *subject, Error *error) {
-    for (size_t option = OPTION_REPORT; option <= OPTION_LCOV; option++) {
-        const char *path = subject_option(subject, option);
-        if (!path || is_standard_output(path)) continue;
-        if (string_ends_with(path, ".cu") || string_ends_with(path, ".cpp"))
-            return error_set(error,
-                             "%s takes the name of a file to write, and '%s' is a source file",
-                             OPTIONS[option].name, path);
-        struct stat status;
-        bool exists = stat(path, &status) == 0;
-        if (exists && S_ISDIR(status.st_mode))
-            return error_set(error, "cannot write '%s': it is a folder", path);
-        if (access(exists ? path : path_folder(subject->invocation->arena, path), W_OK) != 0)
-            return error_set_system(error, "cannot write '%s'", path);
-    }
+    for (size_t option = OPTION_REPORT; option <= OPTION_LCOV; option++)
+        if (!output_check(subject->invocation->arena, OPTIONS[option].name,
+                          subject_option(subject, option), error))
+            return false;
     return true;
-}
-
-static bool is_named(Arena *arena, const ProfiledKernel *kernel, const char *name) {
-    const char *bare = demangle_bare(arena, kernel->function->name);
-    return string_equals(name, kernel->name) || string_equals(name, kernel->function->name) ||
-           string_equals(name, bare) || string_ends_with(bare, string_format(arena, "::%s", name));
 }
 
 static bool keep_named_kernels(Profile *profile, const StringList *names, Error *error) {
@@ -55,7 +37,8 @@ static bool keep_named_kernels(Profile *profile, const StringList *names, Error 
     profile->copies.small_copies = 0; // they are no kernel's fault
     LIST_EACH (kernel, &profile->kernels) {
         bool is_wanted = false;
-        LIST_EACH (name, names) is_wanted |= is_named(profile->arena, *kernel, *name);
+        LIST_EACH (name, names)
+            is_wanted |= symbol_has_name(profile->arena, (*kernel)->function->name, *name);
         text_format(&others, "%s %s", others.length ? "," : "; those that ran are",
                     (*kernel)->name);
         if (!is_wanted) continue;
@@ -67,18 +50,11 @@ static bool keep_named_kernels(Profile *profile, const StringList *names, Error 
                              terminal_safe(profile->arena, text_string(&others)));
 }
 
-static bool write_out(const Text *text, const char *path, Error *error) {
-    if (!is_standard_output(path))
-        return file_write(path, text_string(text), text->length, 0666, error);
-    return (fputs(text_string(text), stdout) >= 0 && fflush(stdout) == 0) ||
-           error_set_system(error, "cannot write to standard output");
-}
-
 // Standard output is the program's. But someone at a terminal who pipes it, as into a pager, means
 // the report too.
 static bool is_paged(const Subject *subject) {
     for (size_t option = OPTION_HTML; option <= OPTION_LCOV; option++)
-        if (is_standard_output(subject_option(subject, option))) return false;
+        if (output_is_standard(subject_option(subject, option))) return false;
     struct stat status;
     return isatty(STDERR_FILENO) && fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode);
 }
@@ -87,7 +63,7 @@ static bool write_report(const Subject *subject, Profile *profile, const AdviceL
                          Error *error) {
     const char *path = subject_option(subject, OPTION_REPORT);
     if (!path && is_paged(subject)) path = "-";
-    FILE *stream = !path ? stderr : is_standard_output(path) ? stdout : NULL;
+    FILE *stream = !path ? stderr : output_is_standard(path) ? stdout : NULL;
     TextStyle style = {palette(stream && terminal_has_colour(stream)),
                        stream ? terminal_width(stream) : 0, subject_option(subject, OPTION_ALL)};
     Text text = {.arena = profile->arena};
@@ -99,7 +75,7 @@ static bool write_report(const Subject *subject, Profile *profile, const AdviceL
                     style.colours->red,
                     result->signal ? "was ended by signal" : "exited with status",
                     result->signal ? result->signal : result->status, style.colours->plain);
-    if (path) return write_out(&text, path, error);
+    if (path) return output_write(path, &text, error);
     fputs(text_string(&text), stderr);
     return true;
 }
@@ -136,7 +112,7 @@ static bool write_results(const Subject *subject, Error *error) {
     Text coverage = {.arena = arena};
     if (lcov) write_coverage(&coverage, &profile);
     return (!json || write_json_report(&profile, json, error)) &&
-           (!lcov || write_out(&coverage, lcov, error)) &&
+           (!lcov || output_write(lcov, &coverage, error)) &&
            (!html || write_page(&profile, &advice, path_name(named->items[0]), html, error)) &&
            write_report(subject, &profile, &advice, error);
 }

@@ -4,6 +4,7 @@
 #include "cli/subject.h"
 #include "compiler/options.h"
 #include "compiler/words.h"
+#include "tools/common/output.h"
 #include "tools/common/terminal.h"
 #include "tools/view/compare.h"
 #include "tools/view/input.h"
@@ -95,7 +96,9 @@ static bool parse(const Invocation *invocation, Request *request, Error *error) 
         if (has_value) words_split(arena, &marked->arguments, strchr(*word, '=') + 1);
     }
     Subject *subject = &request->subject;
-    if (!subject_parse(marked, options, COUNT_OF(options), subject, error)) return false;
+    if (!subject_parse(marked, options, COUNT_OF(options), subject, error) ||
+        !output_check(arena, options[HTML].name, subject_option(subject, HTML), error))
+        return false;
     const StringList *words = subject->sources.count ? &subject->sources : &subject->command;
     StringList first = {0};
     bool is_divided = false;

@@ -166,6 +166,7 @@ class Sources(View):
             ("a.cu --frobnicate", "frobnicate"),
             ("a.cu --diff", "two files"),
             ("a.cu --html no/such/folder.html", "no/such/folder.html"),
+            ("--html none.cu a.cu", "'none.cu' is a source file"),
             ("a.cu >/dev/full", "cannot write"),
         ]:
             with self.subTest(arguments):

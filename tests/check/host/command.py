@@ -139,7 +139,7 @@ class Command(unittest.TestCase):
                 (rule["id"], place["artifactLocation"]["uri"], place["region"]["startLine"])
             )
         self.assertEqual(found, [("overrun", "my%20src/a.cu", 7), ("leak", "my%20src/a.cu", 20)])
-        self.assertIn("cannot write", self.check(1, "--sarif", "no/such/out.sarif", "./a"))
+        self.assertIn("cannot write", self.check(2, "--sarif", "no/such/out.sarif", "./a"))
 
     def test_suppressions(self):
         for status, rule in [
@@ -168,6 +168,7 @@ class Command(unittest.TestCase):
             (["--suppressions", "bad-rules", "./a"], "bad-rules:2: 'leek'"),
             (["--suppressions", "none", "./a"], "cannot read 'none'"),
             (["./a", "--sarif"], "--sarif must be followed by OUT"),
+            (["--sarif", "my src/a.cu", "./a"], "is a source file"),
             (["--sarif", "out"], "no source file or program"),
         ]:
             with self.subTest(words):
