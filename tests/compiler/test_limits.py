@@ -99,7 +99,8 @@ class Limits(Case):
 
     def test_long_code_that_is_within_the_limits(self):
         top = f"""__device__ int table[] = {{ {"-1, " * 70000} }};
-            struct Sum {{ int n; __device__ Sum &operator<<(int x) {{ n += x; return *this; }} }};"""
+            struct Sum {{ int n;
+                __device__ Sum &operator<<(int x) {{ n += x; return *this; }} }};"""
         body = f"""*out = table[69999] {"+ 1 * 1 * 1 * 1 " * 20000};
             Sum sum{{0}}; sum {"<< 1 " * 3000}; {"if (!*out) {} else " * 300} *out += sum.n;"""
         self.write("a.cu", program(body, top))

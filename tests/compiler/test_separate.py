@@ -145,6 +145,12 @@ class Separate(Case):
             self.succeeds(f"cd a; {build}; cd ../b; {build}")
             self.prints("nvcc empty.c a/k.o b/k.o -run", "1\n20\n")
 
+    def test_identical_objects_have_their_own_variables(self):
+        self.write("empty.c", "int main(void) {}")
+        self.write("k.cu", TWIN)
+        self.write("step.h", "#define STEP 1")
+        self.prints("nvcc -c k.cu; cp k.o twin.o; nvcc empty.c k.o twin.o -run", "1\n1\n")
+
     def test_another_runtime_cannot_stand_in_for_ours(self):
         self.fails("nvcc -cudart none callee.cu", "need_heddles_libcudart")
 
