@@ -1,7 +1,7 @@
 import shutil
 import unittest
 
-from harness import HERE, Case, program
+from harness import HERE, ROOT, Case, program
 
 CMAKE = """
 cmake_minimum_required(VERSION 3.24)
@@ -48,6 +48,17 @@ class BuildSystems(Case):
         self.write("value.h", "#define VALUE 8\n")
         self.prints("cmake --build build >/dev/null; build/separable", "8\n")
         self.assertIn("no work to do", self.succeeds("cmake --build build").stdout)
+
+    def test_the_toolchain_file_passes_over_a_runtime_in_the_system(self):
+        self.write("system/lib/libcudart.so", "")
+        self.write(
+            "CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.24)\nproject(plain C)\nfind_package(CUDAToolkit)\n",
+        )
+        # CMake counts the prefix that it installs to among the system's.
+        system = '-DCMAKE_INSTALL_PREFIX="$PWD/system"'
+        self.succeeds(f'cmake -B build {system} --toolchain "$ROOT/toolchain.cmake"')
+        self.assertIn(f"CUDA_CUDART:FILEPATH={ROOT}/", self.read("build/CMakeCache.txt"))
 
     @needs("meson")
     def test_meson(self):
