@@ -1,5 +1,17 @@
 # Finds LLVM and Clang 22 through llvm-config, and defines the target `llvm` for the C API.
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+# The first of that version on the PATH wins, whichever name it has.
+function(is_llvm_22 result candidate)
+  execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${candidate} --version
+                  OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT version MATCHES "^22\\.")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config NAMES_PER_DIR VALIDATOR is_llvm_22)
+if(NOT LLVM_CONFIG)
+  message(FATAL_ERROR "Heddle needs LLVM 22, and no llvm-config on the PATH has that version. "
+                      "docs/install.md says where to get it.")
+endif()
 
 function(ask_llvm variable)
   execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${LLVM_CONFIG} ${ARGN}
