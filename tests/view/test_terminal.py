@@ -165,6 +165,7 @@ class Sources(View):
             ("a.cu --kernel", "must be followed by NAME"),
             ("a.cu --frobnicate", "frobnicate"),
             ("a.cu --diff", "two files"),
+            ("a.cu -o a.ptx", "takes no -o"),
             ("a.cu --html no/such/folder.html", "no/such/folder.html"),
             ("--html none.cu a.cu", "'none.cu' is a source file"),
             ("a.cu >/dev/full", "cannot write"),

@@ -74,6 +74,12 @@ void require_defined(Checker *c, IrValue *user, const IrValue *operand) {
     ir_service_if(&b, SERVICE_CHECK_USE, COUNT_OF(operands), operands, 0, NULL);
 }
 
+static void announce_fault(Checker *c, IrBuilder *b, IrValue *call) {
+    IrValue *operands[] = {add_site(c, call, (CheckSite){0}), call->operands[0]};
+    ir_service(b, call->immediate == SERVICE_FAULT ? SERVICE_CHECK_FAULT : SERVICE_CHECK_ASSERT,
+               COUNT_OF(operands), operands, 0, NULL);
+}
+
 static void follow_service(Checker *c, IrBuilder *b, IrValue *call) {
     // Which sums an element of a matrix goes into is the driver's knowledge.
     if (call->immediate == SERVICE_MATRIX_PRODUCT || call->immediate == SERVICE_DOUBLE_PRODUCT)
@@ -83,6 +89,8 @@ static void follow_service(Checker *c, IrBuilder *b, IrValue *call) {
             require_defined(c, call, call->operands[i]);
         if (call->immediate == SERVICE_MALLOC || call->immediate == SERVICE_FREE)
             check_heap(c, call);
+        if (call->immediate == SERVICE_FAULT || call->immediate == SERVICE_ASSERT)
+            announce_fault(c, b, call);
         return;
     }
     LIST_EACH (part, &c->users[call->id]) c->origins[(*part)->id] = join_operands(c, b, call);

@@ -1,5 +1,6 @@
 #include "cpu/check/check.h"
 
+#include "base/error.h"
 #include "cpu/check/device/monitor.h"
 #include "cpu/check/errors.h"
 #include "cpu/check/finding.h"
@@ -10,6 +11,8 @@
 #include "cpu/check/watch.h"
 #include "cpu/engine/callbacks.h"
 #include "cpu/engine/workers.h"
+
+#include <stdio.h>
 
 // How long a task that may be waiting for the host is waited for, once it makes no progress.
 enum { PATIENCE_NANOSECONDS = 50000000 };
@@ -75,6 +78,14 @@ void check_task_begins(Task *task) {
     if (task->context->fault) return;
     ranges_of_task(task);
     frees_of_task(task);
+}
+
+void check_report_crash(const Task *task, const char *words) {
+    char message[ERROR_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "the kernel of this launch %s", words);
+    check_report(
+        &(Finding){FINDING_CRASH, message, .actors = {{.operation = task->operation->number}}});
+    errors_excuse_fault();
 }
 
 typedef struct Settling {

@@ -21,6 +21,10 @@ void check_task_queued(Task *task);
 // Once all of its dependencies are done, before its work starts.
 void check_task_begins(Task *task);
 
+// A launch has ended in a fault that no finding explains; `words` are as in "ran an illegal
+// instruction".
+void check_report_crash(const Task *task, const char *words);
+
 // The task whose work the calling thread is running, or NULL. These need no lock.
 void check_set_running_task(Task *task);
 Task *check_running_task(void);

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-enum { MAX_UNSEEN = 64 };
+enum { MAX_UNSEEN = 64, REASON_SIZE = 200 };
 
 typedef struct Unseen {
     _Atomic uint64_t *count;
@@ -16,12 +16,27 @@ typedef struct Unseen {
 static _Thread_local struct {
     Unseen unseen[MAX_UNSEEN];
     size_t unseen_count;
+    // Of the latest API call.
     bool is_excused;
+    char cure[REASON_SIZE];
+    unsigned question_count;
 } this_thread;
 
 static atomic_bool has_fault, is_fault_excused;
 
-void errors_begin_call(void) { this_thread.is_excused = false; }
+void errors_begin_call(void) {
+    this_thread.is_excused = false;
+    this_thread.cure[0] = '\0';
+    this_thread.question_count = 0;
+}
+
+void errors_explain_launch(const char *reason) {
+    snprintf(this_thread.cure, sizeof this_thread.cure,
+             "%s; call cudaGetLastError after each launch", reason);
+}
+
+bool errors_is_first_in_call(void) { return !this_thread.question_count++; }
+
 void errors_excuse_call(void) { this_thread.is_excused = true; }
 void errors_excuse_fault(void) { is_fault_excused = true; }
 void errors_note_fault(void) { has_fault = true; }
@@ -46,8 +61,9 @@ void errors_note(const char *name, const char *text) {
     Trace trace;
     trace_capture(&trace, NULL);
     // The calls that repeat a kernel's failure are one group.
-    _Atomic uint64_t *count = check_report(&(Finding){
-        FINDING_UNCHECKED_ERROR, message, .actors = {{.trace = &trace}}, .group = has_fault});
+    _Atomic uint64_t *count = check_report(
+        &(Finding){FINDING_UNCHECKED_ERROR, message, *this_thread.cure ? this_thread.cure : NULL,
+                   .actors = {{.trace = &trace}}, .group = has_fault});
     Unseen *unseen = find_unseen(count);
     // One that could not be withdrawn later might be a false alarm.
     if (unseen)

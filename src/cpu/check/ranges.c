@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cpu/check/check.h"
+#include "cpu/check/errors.h"
 #include "cpu/check/finding.h"
 #include "cpu/check/ledger.h"
 #include "cpu/check/order.h"
@@ -52,7 +53,11 @@ static void report_direction(const Claim *claim, const Tracked *tracked) {
         finding.message = "this memset is given a pointer that is not to device memory";
         finding.cure = "pass the pointer that cudaMalloc gave; host memory is set with memset";
     }
-    check_report(&finding);
+    // A direction that is the wrong way round is wrong at both ends.
+    if (errors_is_first_in_call())
+        check_report(&finding);
+    else if (finding.is_refused)
+        errors_excuse_call();
 }
 
 CUresult ranges_check_claim(const Claim *claim) {

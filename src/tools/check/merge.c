@@ -116,7 +116,8 @@ static void word_error(Report *report, Record *record) {
                                            : "this call fails";
     first->text = string_format(report->arena, "%s with %s, and nobody looks at the error", what,
                                 first->text);
-    if (record->is_launch && !record->group)
+    if (record->is_launch && !record->group &&
+        string_equals(record->cure, finding_words(record->kind)->cure))
         record->cure =
             "call cudaGetLastError after each launch; a grid must not be empty, and a block has at "
             "most 1024 threads and, unless more is asked for, 48 KiB of shared memory";

@@ -146,6 +146,9 @@ bool input_read(Document *document, const char *toolkit, const StringList *words
     Options options = {0};
     if (!options_parse(arena, words, &options, error)) return false;
     if (!options.inputs.count) return error_set(error, "there is no file to view");
+    if (option_given(&options, OPTION_OUTPUT))
+        return error_set(error, "`heddle view` takes no -o; `heddle cc -ptx` writes PTX to a file, "
+                                "and --html writes a page");
     document->title = words_join(arena, words);
     LIST_EACH (path, &options.inputs)
         if (!string_equals(*path, "-")) trace_observe(trace, OBSERVED_STAMP, *path);

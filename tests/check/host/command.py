@@ -201,6 +201,25 @@ class Command(unittest.TestCase):
         self.assertIn("the shared variable 'TILE1D'", errors)
         self.assertIn("the shared variable 'outer2d'", errors)
 
+    def test_advice_and_counts_fit_the_bug(self):
+        (self.folder / "fit.cu").write_text(
+            "__global__ void sum(int *total) {\n"
+            "    __shared__ int all[64];\n"
+            "    all[threadIdx.x] = threadIdx.x;\n"
+            "    atomicAdd(total, all[63 - threadIdx.x]);\n"
+            "}\n"
+            "int main() {\n"
+            "    int *total, result;\n"
+            "    cudaMalloc(&total, 4), cudaMemset(total, 0, 4);\n"
+            "    sum<<<1, 64>>>(total);\n"
+            "    cudaMemcpy(&result, total, 4, cudaMemcpyHostToDevice);\n"
+            "}\n"
+        )
+        errors = self.check(1, "fit.cu")
+        self.assertIn("help: put __syncthreads()", errors)
+        self.assertIn("[copy-direction]", errors)
+        self.assertNotIn("times in all", errors)
+
     def test_tests_of_local_bounds_suit_a_gpu(self):
         source = "__global__ void pick(int *at) { int some[4] = {1, 2}; *at = some[*at]; }"
         (self.folder / "pick.cu").write_text(source)

@@ -1,11 +1,10 @@
 // Errors that the program does and does not look at.
 #include "../scenes.h"
 
+#include <cassert>
 #include <cuda.h>
 
 const size_t TOO_MUCH = (size_t)1 << 60;
-
-__global__ void give_up() { __trap(); }
 
 SCENE(result_dropped) {
     int *data;
@@ -60,18 +59,53 @@ SCENE(driver_call) {
     cuDeviceGet(&device, 98); // finds: unchecked-error
 }
 
+__global__ void give_up();
+
+// The errors that repeat the fault are no findings of their own.
 SCENE(fault_ignored) {
     int *data;
     OK(cudaMalloc(&data, BYTES));
     give_up<<<1, 1>>>();
-    cudaDeviceSynchronize(); // finds: unchecked-error
-    cudaFree(data);          // names: unchecked-error
+    cudaDeviceSynchronize();
+    cudaFree(data);
 }
 
-SCENE(fault_seen) {
+__global__ void give_up() {
+    __trap(); // finds: crash
+}
+
+__global__ void insist();
+
+SCENE(failed_assertion) {
+    insist<<<1, 4>>>();
+    EXPECT(cudaDeviceSynchronize() == cudaErrorAssert);
+}
+
+__global__ void insist() {
+    assert(threadIdx.x < 3); // finds: crash
+}
+
+__global__ void descend(int *data);
+
+SCENE(endless_recursion) {
     int *data;
     OK(cudaMalloc(&data, BYTES));
-    give_up<<<1, 1>>>();
-    EXPECT(cudaDeviceSynchronize() == cudaErrorLaunchFailure);
-    cudaFree(data);
+    descend<<<1, 1>>>(data);
+    EXPECT(cudaDeviceSynchronize());
+}
+
+// The stack may run out at any of these calls.
+// clang-format off
+__device__ int depth(int n) { return n ? depth(n + 1) * n + depth(n + 2) : 0; } __global__ void descend(int *data) { *data = depth(1); } // finds: crash
+// clang-format on
+
+__global__ void call(void (*function)());
+
+SCENE(null_function) {
+    call<<<1, 1>>>(nullptr);
+    EXPECT(cudaDeviceSynchronize());
+}
+
+__global__ void call(void (*function)()) {
+    function(); // finds: crash
 }

@@ -20,7 +20,11 @@ static bool find_lane(const Access *access, unsigned lane, Target *target) {
 
 static void note_poll(const Access *access, const Target *target, unsigned lane) {
     access->monitor->last_poll = touch_of(access, target, lane);
-    access->monitor->has_polled = access->monitor->has_used_atomics = true;
+    access->monitor->has_polled = true;
+    // A sum that nobody looks at hands nothing over.
+    unsigned flags = access->site->flags;
+    if (!(flags & SITE_READS && flags & SITE_WRITES) || flags & (SITE_IS_OBSERVED | SITE_REPLACES))
+        access->monitor->has_used_flags = true;
 }
 
 // Results replace the operands, but only in the lane's own column.

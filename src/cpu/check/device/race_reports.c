@@ -56,7 +56,8 @@ static const char *cure_of(const Monitor *monitor, const HeldRace *race) {
         return "volatile does not make an update atomic; use atomicAdd or its kin";
     if (own->scope && other->scope && race->distance == IN_GRID)
         return "an atomic that ends in _block is atomic only within its block; use the plain form";
-    if (monitor->has_used_atomics && !own->scope && !other->scope)
+    bool may_use_flag = race->distance == IN_GRID ? monitor->has_used_flags : race->follows_flag;
+    if (may_use_flag && !own->scope && !other->scope)
         return "if a flag or lock is meant to order them, put __threadfence() between the data and "
                "the atomic that hands it over";
     if ((own->flags | other->flags) & SITE_UPDATES &&

@@ -93,7 +93,7 @@ static void hold_race(const Judge *judge, Record other) {
                                                            : BETWEEN_STREAMS;
     if (!give_verdict(grid, judge->access->site_index, VERDICT_RACE << distance)) return;
     HeldRace race = {touch_of(judge->access, judge->target, judge->lane), other,
-                     monitor->last_barrier, distance};
+                     monitor->last_barrier, distance, monitor->has_used_flags};
     LIST_PUSH(&monitor->arena, &monitor->races, race);
 }
 

@@ -71,6 +71,7 @@ typedef struct HeldRace {
     Record other;      // without a spread
     uint32_t interval; // the last barrier before it
     Distance distance;
+    bool follows_flag; // the block had used one by then
 } HeldRace;
 
 // What a thread, or all of a block's, may pass on with an atomic or has been passed.
@@ -129,7 +130,7 @@ struct Monitor {
     uint64_t bad_access_count;
     uint64_t examined; // the variables that have been looked over since the last barrier
 
-    bool has_used_atomics;
+    bool has_used_flags; // or locks: atomic or volatile words that could hand data over
     bool has_polled, has_changed_memory; // since it last stalled
     Touch last_poll;
     uint64_t stall_round;
