@@ -95,6 +95,7 @@ class Builds(Case):
             shows("offsets", "{first = 10, second = 20}"),
             ("finish", "kernel.cu:6", "= 23"),
             "next",
+            shows("offsets.first", 10),
             shows("cells[3].value", 23),
             shows("threadIdx.x", 3),
             ("continue", "got 27"),

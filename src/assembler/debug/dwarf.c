@@ -38,8 +38,11 @@ enum {
     OP_ADDR = 0x03,
     OP_DEREF = 0x06,
     OP_CONST4S = 0x0d,
+    OP_DUP = 0x12,
+    OP_DROP = 0x13,
     OP_PLUS = 0x22,
     OP_PLUS_UCONST = 0x23,
+    OP_BRA = 0x28,
     OP_BREG_RBP = 0x76,
     OP_NOP = 0x96,
     OP_CALL4 = 0x99,
@@ -281,6 +284,23 @@ static void write_outermost_function(const Dwarf *dwarf) {
     text_add(dwarf->out, ".byte 0\n");
 }
 
+// A device link leaves each object's own copy of a variable unused, yet from another file a
+// debugger may find that one. So a linked module names its slots, and an empty slot defers to
+// those.
+static void write_procedure(const Dwarf *dwarf, const PtxVariable *variable) {
+    size_t slot = offsetof(DebugModule, variables) + variable->index * sizeof(uint64_t);
+    const char *linked = string_format(dwarf->arena, "\"%s.linked\"", variable->name);
+    text_format(dwarf->out, ".weak %s\n.hidden %s\n", linked, linked);
+    if (dwarf->unit_starts.count > 2)
+        text_format(dwarf->out, ".ifndef %s\n%s = " MODULE_SYMBOL "+%zu\n.endif\n", linked, linked,
+                    slot);
+    begin_entry(dwarf, procedure_name(dwarf, variable->index), PROCEDURE, NULL, NULL);
+    text_format(dwarf->out,
+                ".byte 2f-1f\n1: .byte %d\n.quad " MODULE_SYMBOL "+%zu\n.byte %d,%d,%d\n"
+                ".2byte 2f-3f\n3: .byte %d,%d\n.quad %s\n.byte %d\n2:\n",
+                OP_ADDR, slot, OP_DEREF, OP_DUP, OP_BRA, OP_DROP, OP_ADDR, linked, OP_DEREF);
+}
+
 static void write_unit(Dwarf *dwarf, const Section *section) {
     size_t unit = dwarf->unit, variable_count = dwarf->program->module->variables.count;
     const size_t *start = &dwarf->unit_starts.items[unit];
@@ -291,12 +311,8 @@ static void write_unit(Dwarf *dwarf, const Section *section) {
     write_types(dwarf);
     write_built_in_variables(dwarf);
     if (unit == 0) write_outermost_function(dwarf);
-    for (size_t i = 0; i < variable_count; i++) {
-        if (!dwarf->needs_procedure[i]) continue;
-        begin_entry(dwarf, procedure_name(dwarf, i), PROCEDURE, NULL, NULL);
-        write_path(dwarf, offsetof(DebugModule, variables) + i * sizeof(uint64_t), (size_t[]){0},
-                   1);
-    }
+    LIST_EACH (variable, &dwarf->program->module->variables)
+        if (dwarf->needs_procedure[(*variable)->index]) write_procedure(dwarf, *variable);
     text_format(dwarf->out, ".byte 0\n.Lunit%zu.end:\n", unit);
     dwarf->needs_procedure = NULL;
 }
