@@ -161,6 +161,16 @@ static void explain_missing_cccl(Executor *executor, const char *messages) {
         error_set(executor->error, "Thrust, CUB and libcu++ are not installed; run `heddle cccl`");
 }
 
+static void explain_cuda_in_host_source(Executor *executor, const Command *command,
+                                        const char *messages) {
+    static const char *const signs[] = {"__global__", "<<<", "threadIdx", "blockIdx"};
+    if (command->arguments[0] != executor->build->host_compiler) return;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(messages, signs[i]))
+            error_set(executor->error,
+                      "only .cu files are compiled as CUDA; for others, add -x cu");
+}
+
 static bool run_commands(Executor *executor, const Command *commands, size_t count) {
     size_t limit = strtoul(option_value(&executor->build->options, OPTION_THREADS, "0"), NULL, 10);
     ProcessResult *results = NEW_ARRAY(executor->arena, ProcessResult, count);
@@ -174,7 +184,9 @@ static bool run_commands(Executor *executor, const Command *commands, size_t cou
     for (size_t i = 0; i < count; i++) {
         print_once(executor, results[i].errors);
         is_done &= results[i].status == 0;
-        if (results[i].status) explain_missing_cccl(executor, results[i].errors);
+        if (!results[i].status) continue;
+        explain_missing_cccl(executor, results[i].errors);
+        explain_cuda_in_host_source(executor, &commands[i], results[i].errors);
         if (results[i].signal)
             error_set(executor->error, "%s was ended by a signal: %s",
                       path_name(commands[i].arguments[0]), strsignal(results[i].signal));

@@ -98,6 +98,16 @@ class Mistakes(Case):
         self.write("a.cu", program("child<<<1, 1>>>();", "__global__ void child() {}"))
         self.fails("nvcc a.cu", "-rdc=true")
 
+    def test_a_kernel_in_a_cpp_file_asks_for_the_language(self):
+        self.write("a.cpp", "__global__ void k() {}")
+        self.fails("nvcc -c a.cpp", "add -x cu")
+
+    def test_too_much_static_shared_memory_is_named(self):
+        kernel = "__global__ void {}() {{ volatile __shared__ char s[{}]; s[threadIdx.x] = 1; }}\n"
+        self.write("a.cu", kernel.format("fits", 49152) + kernel.format("large", 49153))
+        (warning,) = self.succeeds("nvcc -ptx a.cu").stderr.splitlines()
+        self.assertIn("a.cu: 'large()' has 49153 bytes of static shared memory", warning)
+
     def test_a_failed_link_keeps_the_old_program(self):
         self.write("a.cu", "void f();\nint main() { f(); }")
         self.write("a.out", "old")

@@ -12,6 +12,8 @@
 #include "compiler/clang/faithful.h"
 #include "compiler/clang/indices.h"
 #include "compiler/clang/lines.h"
+#include "compiler/shared/messages.h"
+#include "ptx/ptx.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -364,6 +366,36 @@ Bytes device_image(Arena *arena, Bytes ptx, const Interface *interface) {
         add_names(&image, &interface->exports);
     }
     return (Bytes){image.bytes, image.length};
+}
+
+void device_check_shared_memory(Arena *arena, LLVMModuleRef module, Bytes ptx, const char *source,
+                                Text *messages) {
+    enum { MOST_STATIC_BYTES = 48 << 10 };
+    // The sum over all kernels spares nearly every file the parse.
+    uint64_t total = 0;
+    ValueList variables = module_variables(arena, module);
+    LIST_EACH (variable, &variables) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(*variable)) == SHARED_ADDRESS_SPACE &&
+            !LLVMIsDeclaration(*variable))
+            total += LLVMABISizeOfType(LLVMGetModuleDataLayout(module),
+                                       LLVMGlobalGetValueType(*variable));
+    }
+    if (total <= MOST_STATIC_BYTES) return;
+    Error unused; // PTX that only a GPU can take is left for its driver to judge.
+    const PtxModule *parsed = ptx_parse(arena, source, ptx.start, ptx.size, &unused);
+    if (!parsed) return;
+    LIST_EACH (kernel, &parsed->functions) {
+        if (!(*kernel)->is_entry || !(*kernel)->body) continue;
+        uint32_t size = ptx_resources(arena, parsed, *kernel).shared_size;
+        if (size > MOST_STATIC_BYTES)
+            text_format(messages,
+                        DIAGNOSTIC_SEPARATOR
+                        "heddle: warning: %s: '%s' has %u bytes of static "
+                        "shared memory, and a GPU allows %d; make it `extern __shared__`\n",
+                        source,
+                        symbol_demangle(arena, name_without_file_suffix(arena, (*kernel)->name)),
+                        size, MOST_STATIC_BYTES);
+    }
 }
 
 const char *device_describe_missing(Arena *arena, const char *source, const char *symbol) {

@@ -43,6 +43,10 @@ typedef struct Interface {
 // An image for the runtime (abi/image.h). `interface` is NULL if no other image will join it.
 Bytes device_image(Arena *arena, Bytes ptx, const Interface *interface);
 
+// Warns of each kernel that NVIDIA's assembler would refuse for its static shared memory.
+void device_check_shared_memory(Arena *arena, LLVMModuleRef module, Bytes ptx, const char *source,
+                                Text *messages);
+
 // The message for a symbol that `source` uses and no unit defines.
 const char *device_describe_missing(Arena *arena, const char *source, const char *symbol);
 

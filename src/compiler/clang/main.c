@@ -184,8 +184,11 @@ static bool run_device(Job *job) {
     if (request->unit && !request->relocatable) device_shed_dependents(arena, module);
     Interface interface = {device_imports(arena, module), device_exports(arena, module)};
     Bytes ptx;
-    return device_write_ptx(arena, module, &settings, &ptx, &job->error) &&
-           save(job, request->ptx, ptx) &&
+    if (!device_write_ptx(arena, module, &settings, &ptx, &job->error)) return false;
+    // An architecture's variant, such as sm_90a, has a higher limit.
+    if (!settings.architecture.variant)
+        device_check_shared_memory(arena, module, ptx, request->source, &job->messages);
+    return save(job, request->ptx, ptx) &&
            save(job, request->image,
                 device_image(arena, ptx, request->whole ? NULL : &interface)) &&
            (!request->unit || save(job, request->unit, unit_encode(arena, &unit)));
