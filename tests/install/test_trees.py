@@ -106,6 +106,7 @@ class Trees(Case):
     def test_packages(self):
         result = self.shell('"$SOURCE/scripts/package" "$BUILD" .')
         self.succeeds("tar xf heddle-*.tar.gz && mv heddle-*/ tar")
+        self.assertIn("clang-22", self.succeeds("cat tar/INSTALL; rm tar/INSTALL").stdout)
         files = self.listing("tar")
         self.assertFalse([name for name in files if "thrust" in name or "share/cccl" in name])
         driver = self.use("tar")
