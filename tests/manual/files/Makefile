@@ -1,2 +1,4 @@
+NVCC ?= nvcc
+
 made: kernel.cu
 	$(NVCC) $< -o $@
