@@ -84,6 +84,7 @@ static void host_memory() {
     SHOW(cudaHostRegister(p, 4096, 0));
     describe("registered", p);
     SHOW(cudaHostUnregister(p));
+    free(p);
 }
 
 static void managed_memory() {
