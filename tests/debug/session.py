@@ -39,7 +39,7 @@ def run(command, text="", folder=None, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=120,
+        timeout=600 if os.environ.get("SANITIZERS") else 120,
     )
     return result.returncode, result.stdout
 

@@ -56,7 +56,7 @@ ODDITIES = """struct Table { int values[100]; };
 __managed__ int managed = 4;
 static __device__ int hidden = 5;
 namespace { __constant__ int unnamed = 6; }
-__global__ void empty() {}
+__global__ void vacant() {}
 static __global__ void local(const __grid_constant__ Table shared, Table own) {
     managed += shared.values[1] + own.values[2] + hidden + unnamed;
 }
@@ -67,7 +67,7 @@ template <int FIRST, class T> __global__ void generic(T *) {
 }
 int main() {
     managed++;
-    empty<<<1, 1>>>();
+    vacant<<<1, 1>>>();
     local<<<1, 1>>>({{1, 2, 3}}, {{7, 8, 9}});
     generic<3><<<1, 1, 8>>>((short *)nullptr);
     return cudaDeviceSynchronize();
@@ -139,10 +139,10 @@ class Builds(Case):
     def test_unusual_kernels_and_variables(self):
         self.build("nvcc -g -G odd.cu")
         self.converse(
-            *[f"break {place}" for place in ("odd.cu:16", "empty", "local", "odd.cu:12")],
+            *[f"break {place}" for place in ("odd.cu:16", "vacant", "local", "odd.cu:12")],
             ("run", "main"),
             shows("managed", 5),
-            ("continue", r"empty \(\) at odd.cu:5"),
+            ("continue", r"vacant \(\) at odd.cu:5"),
             ("continue", r", local \(shared=\.\.\., own=\.\.\.\) at odd.cu:7"),
             shows("shared.values[1] * 1000 + own.values[2] * 100 + hidden * 10 + unnamed", 2956),
             ("continue", "generic<3, short>"),

@@ -5,7 +5,7 @@ __global__ void negate(int *data) { data[threadIdx.x] = -data[threadIdx.x]; }
 
 int main() {
     const int n = 128;
-    int *device = samples<int>(n), *host = (int *)malloc(n * sizeof(int));
+    static int *device = samples<int>(n), *host = (int *)malloc(n * sizeof(int)); // never a leak
     negate<<<1, n>>>(device);
     CUDA(cudaMemcpy(host, device, n * sizeof(int), cudaMemcpyDeviceToHost));
     for (int i = 0; i < n; i++) EXPECT(host[i] == -sample(i));
