@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // The driver's LibraryServices. A change to anything here needs a new name.
-#define LIBRARY_SERVICES_SYMBOL "heddleLibraryServices1"
+#define LIBRARY_SERVICES_SYMBOL "heddleLibraryServices2"
 
 enum { USE_READ = 1, USE_WRITE = 2 };
 
@@ -28,6 +28,10 @@ typedef struct LibraryServices {
     // in the device's memory, the context gets a fault and the result is false. May be called from
     // a host function.
     bool (*touch)(CUcontext context, const char *call, const Footprint *operands, size_t count);
+    // As cuLaunchHostFunc, for a function that stands for a library's kernels. It does not wait for
+    // the program's host functions in other streams, and a conditional node's body may hold it.
+    // Such functions run one at a time.
+    CUresult (*launch)(CUstream stream, CUhostFn function, void *data);
 } LibraryServices;
 
 #endif

@@ -4,6 +4,7 @@
 #include "abi/kernel.h"
 #include "cpu/check/check.h"
 #include "cpu/check/ranges.h"
+#include "cpu/engine/callbacks.h"
 #include "cpu/graph/capture.h"
 #include "cpu/memory/allocation.h"
 
@@ -52,6 +53,13 @@ static bool touch(CUcontext context, const char *call, const Footprint *operands
     return may_go_on;
 }
 
+static CUresult launch(CUstream stream, CUhostFn function, void *data) {
+    ENTER_STREAM(stream);
+    Work *work;
+    TRY(host_call_create_for_library(function, data, &work));
+    return stream_submit(stream, work);
+}
+
 __attribute__((visibility("default")))
 const LibraryServices library_services __asm__(LIBRARY_SERVICES_SYMBOL) = {
-    .examine_stream = examine_stream, .touch = touch};
+    .examine_stream = examine_stream, .touch = touch, .launch = launch};

@@ -5,11 +5,15 @@
 
 enum { CALLBACK_STACK_SIZE = 8 << 20 };
 
-static struct {
+// A thread, and the calls that wait for it.
+typedef struct Caller {
     Chain tasks, notices;
     pthread_cond_t condition;
     bool is_started;
-} callbacks = {.condition = PTHREAD_COND_INITIALIZER};
+} Caller;
+
+static Caller for_program = {.condition = PTHREAD_COND_INITIALIZER};
+static Caller for_libraries = {.condition = PTHREAD_COND_INITIALIZER};
 
 static void call_task(Task *task) {
     context_flush(task->context);
@@ -28,36 +32,39 @@ static void call_notice(Notice *notice) {
     device_lock();
 }
 
-static void *callback_thread(void *unused) {
+static _Noreturn void serve(Caller *caller) {
     device_lock();
     HostThread *thread = host_thread();
     if (thread) thread->is_in_callback = true;
     for (;;) {
-        if (callbacks.notices.first)
-            call_notice(ITEM(chain_take_first(&callbacks.notices), Notice, link));
-        else if (callbacks.tasks.first)
-            call_task(ITEM(chain_take_first(&callbacks.tasks), Task, in_queue));
+        if (caller->notices.first)
+            call_notice(ITEM(chain_take_first(&caller->notices), Notice, link));
+        else if (caller->tasks.first)
+            call_task(ITEM(chain_take_first(&caller->tasks), Task, in_queue));
         else
-            pthread_cond_wait(&callbacks.condition, &the_device.lock);
+            pthread_cond_wait(&caller->condition, &the_device.lock);
     }
-    return unused;
 }
 
-CUresult callbacks_prepare(void) {
-    if (!callbacks.is_started)
-        callbacks.is_started =
-            thread_start(callback_thread, "heddle callback", CALLBACK_STACK_SIZE);
-    return callbacks.is_started ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+static void *callback_thread(__attribute__((unused)) void *unused) { serve(&for_program); }
+static void *library_thread(__attribute__((unused)) void *unused) { serve(&for_libraries); }
+
+static CUresult start(Caller *caller, void *(*body)(void *), const char *name) {
+    if (!caller->is_started) caller->is_started = thread_start(body, name, CALLBACK_STACK_SIZE);
+    return caller->is_started ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
+
+CUresult callbacks_prepare(void) { return start(&for_program, callback_thread, "heddle callback"); }
 
 void callbacks_offer(Task *task) {
-    chain_append(&callbacks.tasks, &task->in_queue);
-    pthread_cond_signal(&callbacks.condition);
+    Caller *caller = work_is_library_call(task->work) ? &for_libraries : &for_program;
+    chain_append(&caller->tasks, &task->in_queue);
+    pthread_cond_signal(&caller->condition);
 }
 
 void callbacks_post(Notice *notice) {
-    chain_append(&callbacks.notices, &notice->link);
-    pthread_cond_signal(&callbacks.condition);
+    chain_append(&for_program.notices, &notice->link);
+    pthread_cond_signal(&for_program.condition);
 }
 
 static Next advance(Task *task) {
@@ -80,10 +87,10 @@ static CUresult create(HostCall call, Work **work) {
                                   .advance = advance,
                                   .run = run};
     REQUIRE(call.function || call.callback);
-    TRY(callbacks_prepare());
+    TRY(call.is_library ? start(&for_libraries, library_thread, "heddle library")
+                        : callbacks_prepare());
     REQUIRE_MEMORY(*work = work_create(&type, sizeof call));
     call.work = **work;
-    call.is_library = check_is_on() && check_is_library_call();
     *(HostCall *)*work = call;
     return CUDA_SUCCESS;
 }
@@ -96,4 +103,8 @@ CUresult host_call_create(const CUDA_HOST_NODE_PARAMS *parameters, Work **work) 
 CUresult host_call_create_callback(CUstreamCallback callback, CUstream stream, void *data,
                                    Work **work) {
     return create((HostCall){.callback = callback, .stream = stream, .data = data}, work);
+}
+
+CUresult host_call_create_for_library(CUhostFn function, void *data, Work **work) {
+    return create((HostCall){.function = function, .data = data, .is_library = true}, work);
 }

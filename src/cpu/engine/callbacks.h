@@ -1,4 +1,6 @@
 // The user's host functions run on a thread of their own, one at a time, because they may block.
+// Those of libraries have another thread, since on a GPU they are kernels, which no host function
+// in another stream holds up.
 #ifndef HEDDLE_CPU_ENGINE_CALLBACKS_H
 #define HEDDLE_CPU_ENGINE_CALLBACKS_H
 
@@ -11,12 +13,18 @@ typedef struct HostCall {
     CUhostFn function;
     CUstreamCallback callback;
     CUstream stream;
-    bool is_library; // known only under `heddle check`
+    bool is_library;
 } HostCall;
 
 CUresult host_call_create(const CUDA_HOST_NODE_PARAMS *parameters, Work **work);
 CUresult host_call_create_callback(CUstreamCallback callback, CUstream stream, void *data,
                                    Work **work);
+
+CUresult host_call_create_for_library(CUhostFn function, void *data, Work **work);
+
+static inline bool work_is_library_call(const Work *work) {
+    return work->type->node_type == CU_GRAPH_NODE_TYPE_HOST && ((const HostCall *)work)->is_library;
+}
 
 CUresult callbacks_prepare(void);
 void callbacks_offer(Task *task);

@@ -1,6 +1,8 @@
 // The structure of graphs: nodes and edges, clones, and questions about them.
 #include "cpu/graph/graph.h"
 
+#include "cpu/engine/callbacks.h"
+
 bool works_copy(Pointers *to, const Pointers *works) {
     if (!pointers_reserve(to, works->count)) return false;
     for (size_t i = 0; i < works->count; i++) pointers_add(to, work_retain(works->items[i]));
@@ -155,7 +157,7 @@ Node *graph_find_clone(const Graph *graph, const Node *original) {
 bool graph_has_types(const Graph *graph, unsigned types) {
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = graph->nodes.items[i];
-        if (types >> node->type & 1) return true;
+        if (types >> node->type & 1 && !work_is_library_call(node->work)) return true;
         for (size_t j = 0; j < node->bodies.count; j++)
             if (graph_has_types(node->bodies.items[j], types)) return true;
     }

@@ -62,7 +62,8 @@ CUresult graph_add_node(Graph *graph, Work *work, const CUgraphNode *dependencie
 void graph_remove_node(Node *node);
 // The clone of `original` in the graph or its bodies, or NULL.
 Node *graph_find_clone(const Graph *graph, const Node *original);
-// Whether it or a body has a node whose type is among the bits of `types`.
+// Whether it or a body has a node whose type is among the bits of `types`. A library's call does
+// not count as a host node.
 bool graph_has_types(const Graph *graph, unsigned types);
 
 // Replaces the parameters of a node, which must keep its type. May give up the lock.

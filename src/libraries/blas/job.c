@@ -56,26 +56,18 @@ static cudaError_t capture(Job *job, cudaStream_t stream, cudaGraph_t graph) {
         return error;
     }
     error = cudaGraphRetainUserObject(graph, owner, 1, 0);
-    if (!error) error = cudaLaunchHostFunc(stream, run, job);
+    if (!error) error = (cudaError_t)services->launch(stream, run, job);
     cudaUserObjectRelease(owner, 1);
     return error;
 }
 
-static cudaError_t submit(Job *job, cudaStream_t stream) {
+cudaError_t job_submit(Job *job, cudaStream_t stream) {
     enum cudaStreamCaptureStatus status;
     cudaGraph_t graph;
     cudaError_t error = cudaStreamGetCaptureInfo_v2(stream, &status, NULL, &graph, NULL, NULL);
     if (!error && status == cudaStreamCaptureStatusActive) return capture(job, stream, graph);
-    if (!error) error = cudaLaunchHostFunc(stream, run_and_free, job);
+    if (!error) error = (cudaError_t)services->launch(stream, run_and_free, job);
     if (error) free(job);
-    return error;
-}
-
-cudaError_t job_submit(Job *job, cudaStream_t stream) {
-    const CheckHooks *hooks = check_hooks();
-    if (hooks) hooks->set_library_call(true);
-    cudaError_t error = submit(job, stream);
-    if (hooks) hooks->set_library_call(false);
     return error;
 }
 
