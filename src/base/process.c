@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -155,11 +154,4 @@ unsigned processor_count(void) {
         period = system_file_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
     if (quota > 0 && period > 0 && quota < count * period) count = (quota + period - 1) / period;
     return count > 0 ? (unsigned)count : 1;
-}
-
-void process_allow_stack(size_t size) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= size) return;
-    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
-    setrlimit(RLIMIT_STACK, &limit);
 }

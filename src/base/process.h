@@ -42,7 +42,4 @@ char *path_resolve(Arena *arena, const char *path);
 // How many processors the affinity mask and the control group's quota allow.
 unsigned processor_count(void);
 
-// Lets the main thread's stack grow to `size` bytes, as far as the hard limit allows.
-void process_allow_stack(size_t size);
-
 #endif

@@ -9,5 +9,6 @@ int main(void) {
         return 1;
     values[0] = 3;
     values[1] = 4;
-    return cublasSdot(handle, 2, values, 1, values, 1, &product) || product != 25;
+    return cublasSdot(handle, 2, values, 1, values, 1, &product) || cublasDestroy(handle) ||
+           product != 25;
 }

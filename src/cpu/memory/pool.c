@@ -1,3 +1,6 @@
+// Memory pools. A pool holds no memory, only figures: its allocations come from the one heap, at
+// once. A free is work in a stream, and until that has run, an allocation of the same size in the
+// same stream may take the memory over.
 #include "base/pages.h"
 #include "cpu/check/check.h"
 #include "cpu/check/frees.h"

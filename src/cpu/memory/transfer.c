@@ -123,7 +123,7 @@ static CUresult locate_in_array(const Transfer *transfer, End end, Side *side) {
             fits(end.y, transfer->height, level->size[1]) &&
             fits(end.z, transfer->depth, level->size[2]));
     *side = (Side){level->start + end.x + end.y * level->row_pitch + end.z * level->slice_pitch,
-                   level->row_pitch, level->slice_pitch, RESIDES_ON_DEVICE};
+                   level->row_pitch, level->slice_pitch, .residence = RESIDES_ON_DEVICE};
     return CUDA_SUCCESS;
 }
 
@@ -144,7 +144,8 @@ static CUresult locate(const Transfer *transfer, End end, bool is_written, Side 
     Wide span =
         transfer->width + (Wide)(transfer->height - 1) * end.pitch + (transfer->depth - 1) * slice;
     REQUIRE(start <= PTRDIFF_MAX && span <= PTRDIFF_MAX);
-    *side = (Side){(char *)(uintptr_t)start, end.pitch, (size_t)slice, RESIDES_PAGEABLE};
+    *side =
+        (Side){(char *)(uintptr_t)start, end.pitch, (size_t)slice, .residence = RESIDES_PAGEABLE};
     if (check_is_on())
         TRY(ranges_check_claim(&(Claim){end.type, base, (uint64_t)start, (size_t)span, is_written,
                                         .is_fill = transfer->work.type == &fill_type}));
@@ -153,11 +154,8 @@ static CUresult locate(const Transfer *transfer, End end, bool is_written, Side 
     if (!found)
         return end.type == CU_MEMORYTYPE_DEVICE || allocation_at(base) ? CUDA_ERROR_INVALID_VALUE
                                                                        : CUDA_SUCCESS;
-    if (found->owner == OWNER_KERNEL) {
-        device_report("the host cannot copy or fill memory that comes from malloc in a kernel");
-        return CUDA_ERROR_INVALID_VALUE;
-    }
     REQUIRE(!is_written || found->access == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+    side->is_kernel_heap = found->owner == OWNER_KERNEL;
     side->residence = found->kind == MEMORY_DEVICE ? RESIDES_ON_DEVICE : RESIDES_PINNED;
     return CUDA_SUCCESS;
 }
@@ -175,7 +173,13 @@ static CUresult describe_copy(const CUDA_MEMCPY3D *copy, Transfer *transfer) {
                            .copy = *copy};
     if (is_empty(transfer)) return CUDA_SUCCESS;
     TRY(locate(transfer, END_OF(copy, src), false, &transfer->from));
-    return locate(transfer, END_OF(copy, dst), true, &transfer->to);
+    TRY(locate(transfer, END_OF(copy, dst), true, &transfer->to));
+    // A copy on the device is let through, since it may be one that a kernel has asked for.
+    const Side *to = &transfer->to, *from = &transfer->from;
+    if (to->residence == from->residence || !(to->is_kernel_heap || from->is_kernel_heap))
+        return CUDA_SUCCESS;
+    device_report("the host cannot copy memory that comes from malloc in a kernel");
+    return CUDA_ERROR_INVALID_VALUE;
 }
 
 static CUresult describe_fill(const CUDA_MEMSET_NODE_PARAMS *fill, Transfer *transfer) {
@@ -221,7 +225,7 @@ static bool stage(Transfer *transfer) {
     if (size > MAX_STAGED_SIZE || !(transfer->staged = malloc(size))) return false;
     Transfer staging = *transfer;
     staging.to = (Side){transfer->staged, transfer->width, transfer->width * transfer->height,
-                        RESIDES_PINNED};
+                        .residence = RESIDES_PINNED};
     move_bytes(&staging, 0, size);
     transfer->from = staging.to;
     return true;

@@ -10,6 +10,7 @@ typedef struct Side {
     char *start;
     size_t row_pitch, slice_pitch;
     Residence residence;
+    bool is_kernel_heap;
 } Side;
 
 typedef struct Transfer {

@@ -2,6 +2,7 @@
 // programs size their launches by them.
 #include "base/pages.h"
 #include "cpu/module/module.h"
+#include "cpu/module/name.h"
 
 // Threads have no registers here; with this many, they never limit a launch.
 enum { NOMINAL_REGISTERS = MULTIPROCESSOR_REGISTERS / MULTIPROCESSOR_THREADS, SHARED_UNIT = 128 };
@@ -39,8 +40,10 @@ CUresult module_function(Module *module, const PtxFunction *kernel, Function **f
     REQUIRE_MEMORY(has_memory);
     PtxResources resources = measuring.resources;
     if (resources.shared_size > DEFAULT_SHARED_LIMIT) {
-        device_report("the kernel '%s' has %u bytes of static shared memory; the limit is %d",
-                      kernel->name, resources.shared_size, DEFAULT_SHARED_LIMIT);
+        int length;
+        const char *name = name_identifier(kernel->name, &length);
+        device_report("the kernel '%.*s' has %u bytes of static shared memory; the limit is %d",
+                      length, name, resources.shared_size, DEFAULT_SHARED_LIMIT);
         return CUDA_ERROR_INVALID_PTX;
     }
     Function *made = object_create(&function_type, sizeof *made, NULL);
