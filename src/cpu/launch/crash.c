@@ -19,9 +19,12 @@ static const char *words_for(CUresult fault) {
 void explain_crash(const Task *task, CUresult fault) {
     const char *words = words_for(fault);
     if (!words || errors_is_fault_excused()) return;
+    if (check_is_on()) {
+        check_report_crash(task, words);
+        return;
+    }
     int length;
     const char *name =
         name_identifier(((const Launch *)task->work)->given.func->ptx->name, &length);
-    device_report("the kernel '%.*s' %s%s", length, name, words,
-                  check_is_on() ? "" : "; `heddle check` can find the line");
+    device_report("the kernel '%.*s' %s; `heddle check` can find the line", length, name, words);
 }

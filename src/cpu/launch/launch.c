@@ -2,27 +2,54 @@
 
 #include "base/guard.h"
 #include "base/pages.h"
+#include "cpu/check/errors.h"
 #include "cpu/engine/workers.h"
 #include "cpu/graph/capture.h"
+#include "cpu/tool.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { PARAMETER_ALIGNMENT = 128 };
+enum { PARAMETER_ALIGNMENT = 128, REASON_SIZE = 144 };
+
+// The API's error does not say why, but the tools do.
+static PRINTF_LIKE(1) CUresult refuse(const char *format, ...) {
+    char reason[REASON_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    if (tool_mode() == MODE_CHECK) errors_explain_launch(reason);
+    if (tool_mode() == MODE_PROFILE) device_report("a launch is refused: %s", reason);
+    return CUDA_ERROR_INVALID_VALUE;
+}
 
 static CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS *given, const uint32_t block[3],
                             bool is_cooperative) {
     const Function *function = given->func;
-    REQUIRE(given->gridDimX && given->gridDimX <= INT32_MAX);
-    REQUIRE(given->gridDimY && given->gridDimY <= MAX_GRID_HEIGHT && given->gridDimZ &&
-            given->gridDimZ <= MAX_GRID_HEIGHT);
-    REQUIRE(block[0] <= MAX_BLOCK_THREADS && block[1] <= MAX_BLOCK_THREADS &&
-            block[2] <= MAX_BLOCK_DEPTH);
-    uint32_t threads = block[0] * block[1] * block[2];
-    REQUIRE(threads && threads <= function->max_threads);
-    const uint32_t *required = function->ptx->required_threads;
-    for (int i = 0; required[0] && i < 3; i++) REQUIRE(block[i] == MAXIMUM(required[i], 1));
-    REQUIRE(given->sharedMemBytes <= function->max_dynamic_shared_size &&
-            function->local_size <= MAX_THREAD_LOCAL);
+    const uint32_t grid[] = {given->gridDimX, given->gridDimY, given->gridDimZ};
+    if (!grid[0] || !grid[1] || !grid[2]) return refuse("the grid is empty");
+    if (!block[0] || !block[1] || !block[2]) return refuse("the block is empty");
+    if (grid[0] > INT32_MAX || MAXIMUM(grid[1], grid[2]) > MAX_GRID_HEIGHT)
+        return refuse("the grid has %u x %u x %u blocks, and the limit is %d x %d x %d", grid[0],
+                      grid[1], grid[2], INT32_MAX, MAX_GRID_HEIGHT, MAX_GRID_HEIGHT);
+    double volume = (double)block[0] * block[1] * block[2];
+    if (volume > function->max_threads)
+        return refuse("the block has %.0f threads, and the kernel's limit is %u", volume,
+                      (unsigned)function->max_threads);
+    if (block[2] > MAX_BLOCK_DEPTH)
+        return refuse("the block has %u threads in z, and the limit is %d", block[2],
+                      MAX_BLOCK_DEPTH);
+    const uint32_t threads = (uint32_t)volume, *required = function->ptx->required_threads;
+    for (int i = 0; required[0] && i < 3; i++)
+        if (block[i] != MAXIMUM(required[i], 1))
+            return refuse("the kernel requires another shape of block");
+    if (given->sharedMemBytes > function->max_dynamic_shared_size)
+        return refuse("it asks for %u bytes of dynamic shared memory, and the kernel's limit is "
+                      "%zu unless cudaFuncSetAttribute raises it",
+                      given->sharedMemBytes, (size_t)function->max_dynamic_shared_size);
+    if (function->local_size > MAX_THREAD_LOCAL)
+        return refuse("a thread needs more than %d bytes of local memory", MAX_THREAD_LOCAL);
     if (!is_cooperative) return CUDA_SUCCESS;
     uint64_t resident = (uint64_t)function_occupancy(function, threads, given->sharedMemBytes) *
                         the_device.worker_count;

@@ -212,11 +212,13 @@ class Command(unittest.TestCase):
             "    int *total, result;\n"
             "    cudaMalloc(&total, 4), cudaMemset(total, 0, 4);\n"
             "    sum<<<1, 64>>>(total);\n"
+            "    sum<<<1, 5000>>>(total);\n"
             "    cudaMemcpy(&result, total, 4, cudaMemcpyHostToDevice);\n"
             "}\n"
         )
         errors = self.check(1, "fit.cu")
         self.assertIn("help: put __syncthreads()", errors)
+        self.assertIn("5000 threads, and the kernel's limit is 1024", errors)
         self.assertIn("[copy-direction]", errors)
         self.assertNotIn("times in all", errors)
 

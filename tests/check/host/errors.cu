@@ -109,3 +109,10 @@ SCENE(null_function) {
 __global__ void call(void (*function)()) {
     function(); // finds: crash
 }
+
+__global__ void print(const char *text) { printf("%s", text); }
+
+SCENE(fault_without_a_line) {
+    print<<<1, 1>>>((const char *)16); // finds: crash
+    EXPECT(cudaDeviceSynchronize());
+}
