@@ -59,11 +59,6 @@ static size_t odd_space(const Mender *mender, const char *at) {
     return string_starts_with(at, "\xa1\xa1") ? 2 : *at == '\xa0';
 }
 
-size_t splice_length(const char *at) {
-    if (*at != '\\') return 0;
-    return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
-}
-
 static char *skip_line_comment(const Mender *mender, char *at) {
     while (at < mender->end && *at != '\n') {
         // In GBK and Shift-JIS, a character's second byte may look like a backslash.

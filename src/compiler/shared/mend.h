@@ -12,8 +12,12 @@ Bytes mend_source(Arena *arena, Bytes source);
 // Only decodes it from UTF-16, drops a byte order mark, and mends classic Mac OS's line ends.
 Bytes mend_encoding(Arena *arena, Bytes source);
 
-// The length of the backslash and line end at `at`, which join two lines; or 0.
-size_t splice_length(const char *at);
+// The length of the backslash and line end at `at`, which join two lines; or 0. It is inline
+// because NVRTC takes words.c without the rest of the compiler.
+static inline size_t splice_length(const char *at) {
+    if (*at != '\\') return 0;
+    return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
+}
 
 // Whether the file is in UTF-16, or has odd spaces in its code. GCC refuses both.
 bool mend_is_needed_for_host(Bytes source);
