@@ -54,8 +54,8 @@ typedef struct CheckHooks {
     void (*note_error)(const char *name, const char *text);
     // The program has asked for the thread's last error.
     void (*note_errors_seen)(void);
-    // Whether the host functions that this thread queues from now on are a library's work.
-    void (*set_library_call)(bool is_library);
+    // Does nothing. Programs that were linked with an earlier cuBLAS call it.
+    void (*retired)(bool unused);
 } CheckHooks;
 
 #endif

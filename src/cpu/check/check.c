@@ -20,7 +20,7 @@ enum { PATIENCE_NANOSECONDS = 50000000 };
 static _Thread_local struct {
     Task *running;
     Context *queued_in; // during this API call
-    bool is_library_call, is_counted;
+    bool is_counted;
 } this_thread;
 
 static atomic_uint host_thread_count;
@@ -33,8 +33,6 @@ void check_set_running_task(Task *task) {
 
 unsigned check_host_thread_count(void) { return host_thread_count; }
 Task *check_running_task(void) { return this_thread.running; }
-bool check_is_library_call(void) { return this_thread.is_library_call; }
-static void set_library_call(bool is_library) { this_thread.is_library_call = is_library; }
 
 static void start(void) {
     // The first stack loads the unwinder, which is not safe under a lock or in a signal handler.
@@ -50,11 +48,13 @@ void check_start(void) {
     pthread_once(&once, start);
 }
 
+static void do_nothing(bool unused) { (void)unused; }
+
 __attribute__((visibility("default"))) const CheckHooks *
 give_hooks(void) __asm__(CHECK_HOOKS_SYMBOL);
 
 const CheckHooks *give_hooks(void) {
-    static const CheckHooks hooks = {errors_note, errors_note_seen, set_library_call};
+    static const CheckHooks hooks = {errors_note, errors_note_seen, do_nothing};
     if (!check_is_on()) return NULL;
     check_start();
     return &hooks;
@@ -96,7 +96,7 @@ typedef struct Settling {
 static bool may_wait_for_host(const Task *task, const Settling *settling) {
     switch (task->work->type->node_type) {
     case CU_GRAPH_NODE_TYPE_KERNEL: return task->parked_at > settling->since;
-    case CU_GRAPH_NODE_TYPE_HOST: return !((const HostCall *)task->work)->is_library;
+    case CU_GRAPH_NODE_TYPE_HOST: return !work_is_library_call(task->work);
     case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
     case CU_GRAPH_NODE_TYPE_CONDITIONAL: return true;
     default: return false;

@@ -30,7 +30,5 @@ void check_set_running_task(Task *task);
 Task *check_running_task(void);
 // How many of the program's threads have ever called the API.
 unsigned check_host_thread_count(void);
-// Whether the host function that is being queued is a library's work.
-bool check_is_library_call(void);
 
 #endif

@@ -59,8 +59,7 @@ static inline bool tracked_is_shared(const Tracked *tracked) {
     return tracked->kind >= TRACKED_MANAGED;
 }
 
-// Whether it came by ledger_adopt: the program chose its place, so it has no gaps, and the heap
-// does not count it.
+// Whether it came by ledger_adopt: the ledger did not choose its place, so it has no gaps.
 static inline bool tracked_is_adopted(const Tracked *tracked) {
     return tracked->kind == TRACKED_MAPPED || tracked->kind == TRACKED_IMPORTED ||
            tracked->kind == TRACKED_REGISTERED;

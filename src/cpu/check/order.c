@@ -95,7 +95,7 @@ static OperationKind kind_of(const Work *work) {
     case CU_GRAPH_NODE_TYPE_MEM_FREE: return OPERATION_FREE;
     case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP: return OPERATION_WORD;
     case CU_GRAPH_NODE_TYPE_HOST:
-        return ((const HostCall *)work)->is_library ? OPERATION_LIBRARY : OPERATION_HOST_FUNCTION;
+        return work_is_library_call(work) ? OPERATION_LIBRARY : OPERATION_HOST_FUNCTION;
     default: return OPERATION_NONE;
     }
 }
