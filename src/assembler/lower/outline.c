@@ -13,6 +13,7 @@ struct Site {
     IrBlock *before, *after;
     Outline *callee;
     bool may_reenter;
+    IrPlace place; // which a stack overflow is blamed on
 };
 
 struct Outline {
@@ -56,7 +57,7 @@ void call_outlined(Lowering *l, const PtxFunction *callee, const Storage *argume
     copy_formals(l, plan->outline, &callee->parameters, arguments, true);
     Site *site = NEW(l->arena, Site);
     *site = (Site){b->block, ir_new_block(b->function), plan->outline,
-                   plan->component == l->plans[l->activation->function->index].component};
+                   plan->component == l->plans[l->activation->function->index].component, b->place};
     LIST_PUSH(l->arena, &l->sites, site);
     b->block = site->after;
     copy_formals(l, plan->outline, &callee->results, results, false);
@@ -168,6 +169,7 @@ static void preserve_registers(Lowering *l, Site *site, const Liveness *liveness
         if (live[i / 64] >> i % 64 & 1) LIST_PUSH(l->arena, &saved, liveness->registers.first + i);
 
     b->block = site->before;
+    b->place = site->place;
     Location slots = stack_location(l, stack_push(l, word(b, saved.count * SLOT_SIZE), SLOT_SIZE));
     for (size_t i = 0; i < saved.count; i++) {
         IrValue *value = ir_get(b, saved.items[i]);
@@ -220,6 +222,7 @@ void lower_outlined_functions(Lowering *l) {
     for (size_t i = 0; i < l->sites.count; i++) { // lowering a function adds its sites
         Outline *callee = l->sites.items[i]->callee;
         if (callee->entry) continue;
+        b->place = l->sites.items[i]->place;
         lower_with_saves(l, callee);
         LIST_PUSH(l->arena, &lowered, callee);
     }
