@@ -10,6 +10,10 @@ if(HEDDLE_SANITIZE)
     add_compile_options($<$<COMPILE_LANGUAGE:C>:${option}>)
   endforeach()
   add_link_options(-fsanitize=${HEDDLE_SANITIZE})
+  # The loader calls a clone's resolver, which GCC instruments, before ThreadSanitizer has started.
+  if(HEDDLE_SANITIZE MATCHES thread)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Dtarget_clones(...)=>")
+  endif()
 
   # Our commands leave their memory to the system. Every other program is checked for leaks.
   set(no_leak_check ${CMAKE_BINARY_DIR}/no_leak_check.c)
