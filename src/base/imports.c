@@ -4,6 +4,7 @@
 #include "base/pages.h"
 #include "base/program.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 
@@ -16,6 +17,7 @@ enum { CALL_SLOT = R_AARCH64_JUMP_SLOT, ADDRESS_SLOT = R_AARCH64_GLOB_DAT };
 typedef struct Change {
     const Redirection *redirections;
     size_t count;
+    bool has_sanitizer; // which stands in for the C library, under names without versions
     unsigned long long load_count; // when all objects were known to be relocated
 } Change;
 
@@ -56,7 +58,8 @@ static void change_slots(const Change *change, const Object *object, ElfW(Sxword
         size_t type = ELF64_R_TYPE(table[i].r_info), index = ELF64_R_SYM(table[i].r_info);
         // A name without a version is not the C library's. One with a value is the object's own,
         // or the address by which all objects know the function.
-        if ((type != CALL_SLOT && type != ADDRESS_SLOT) || versions[index] <= VER_NDX_GLOBAL ||
+        if ((type != CALL_SLOT && type != ADDRESS_SLOT) ||
+            (versions[index] <= VER_NDX_GLOBAL && !change->has_sanitizer) ||
             symbols[index].st_value)
             continue;
         for (size_t j = 0; j < change->count; j++)
@@ -95,7 +98,8 @@ static int count_loads(struct dl_phdr_info *loaded, size_t size, void *change) {
 }
 
 void imports_redirect(const Redirection *redirections, size_t count) {
-    Change change = {redirections, .count = count};
+    Change change = {redirections, .count = count,
+                     .has_sanitizer = dlsym(RTLD_DEFAULT, "__interceptor_read") != NULL};
     do {
         dl_iterate_phdr(count_loads, &change);
         // An object is listed before it is relocated. This returns only once that is done.

@@ -18,7 +18,7 @@ static void *find_hint(Hints *hints, CUlaunchAttributeID id, size_t *size) {
 }
 
 CUresult hints_get(Hints *hints, CUlaunchAttributeID id, CUlaunchAttributeValue *value) {
-    size_t size;
+    size_t size = 0;
     const void *hint = find_hint(hints, id, &size);
     REQUIRE(hint && value);
     memcpy(value, hint, size);
@@ -26,7 +26,7 @@ CUresult hints_get(Hints *hints, CUlaunchAttributeID id, CUlaunchAttributeValue 
 }
 
 CUresult hints_set(Hints *hints, CUlaunchAttributeID id, const CUlaunchAttributeValue *value) {
-    size_t size;
+    size_t size = 0;
     void *hint = find_hint(hints, id, &size);
     REQUIRE(hint && value);
     memcpy(hint, value, size);

@@ -146,7 +146,11 @@ bool input_read(Document *document, const char *toolkit, const StringList *words
     Options options = {0};
     if (!options_parse(arena, words, &options, error)) return false;
     if (!options.inputs.count) return error_set(error, "there is no file to view");
-    if (option_given(&options, OPTION_OUTPUT))
+    // A build's own command can be pasted whole, with the name of its object.
+    bool is_from_build = option_given(&options, OPTION_COMPILE) ||
+                         option_given(&options, OPTION_DEVICE_C) ||
+                         option_given(&options, OPTION_DEVICE_W);
+    if (option_given(&options, OPTION_OUTPUT) && !is_from_build)
         return error_set(error, "`heddle view` takes no -o; `heddle cc -ptx` writes PTX to a file, "
                                 "and --html writes a page");
     document->title = words_join(arena, words);

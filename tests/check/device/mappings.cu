@@ -52,6 +52,6 @@ SCENE(all_write_where_there_is_no_access) {
     OK(cuMemAddressReserve(&start, size, 0, 0, 0));
     OK(cuMemCreate(&handle, size, &properties, 0));
     OK(cuMemMap(start, size, 0, handle, 0));
-    meet_and_write<<<1024, 1>>>(arrivals, (int *)start);
+    meet_and_write<<<1024, 1>>>(arrivals, (int *)start); // finds: crash
     EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
