@@ -53,9 +53,23 @@ static unsigned part_count(const Emitter *e, const IrValue *value) {
     return is_varying(e->lanes, value) ? 1 : e->width / shape_of(e->lanes, value)->segment;
 }
 
+static bool comes_from_float(const IrValue *value, unsigned depth) {
+    enum { MAX_DEPTH = 3, MAX_INPUTS = 4 };
+    if (value->op != IR_PHI) return ir_has(value->op, MAKES_FLOAT);
+    for (unsigned i = 0; depth < MAX_DEPTH && i < value->operand_count && i < MAX_INPUTS; i++)
+        if (comes_from_float(value->operands[i], depth + 1)) return true;
+    return false;
+}
+
+// A scalar sum would otherwise go through an integer register in each turn of its loop.
+static bool is_kept_as_float(const Emitter *e, const IrValue *phi) {
+    return phi->type >= IR_I32 && !is_varying(e->lanes, phi) && comes_from_float(phi, 0);
+}
+
 static LLVMTypeRef part_type(Emitter *e, const IrValue *value) {
     if (is_kept_as_bits(e, value)) return integer_type(e, e->width);
     LLVMTypeRef type = integer_type(e, value->type);
+    if (is_kept_as_float(e, value)) return LLVMTypeOf(as_float(e, LLVMConstNull(type)));
     return is_varying(e->lanes, value) ? LLVMVectorType(type, e->width) : type;
 }
 
@@ -111,7 +125,7 @@ static void send_inputs(Control *c, const IrBlock *from, const IrBlock *to, Code
             Code variable = c->phis[phi->id].parts[part];
             Code input = input_for(e, phi, part, phi->operands[index]);
             if (joins) input = blend(e, mask, input, load(e, LLVMTypeOf(input), variable));
-            store(e, input, variable);
+            store(e, is_kept_as_float(e, phi) ? as_float(e, input) : input, variable);
         }
     }
 }
@@ -186,7 +200,7 @@ static void receive_inputs(Control *c, const IrBlock *block) {
     for (const IrValue *phi = block->first; phi->op == IR_PHI; phi = phi->next) {
         for (unsigned part = 0; part < part_count(e, phi); part++) {
             Code variable = c->phis[phi->id].parts[part];
-            e->values[phi->id].parts[part] = load(e, part_type(e, phi), variable);
+            e->values[phi->id].parts[part] = as_bits(e, load(e, part_type(e, phi), variable));
             store(e, LLVMGetUndef(part_type(e, phi)), variable);
         }
     }
