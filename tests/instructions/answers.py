@@ -3,6 +3,7 @@
 import array
 import hashlib
 import math
+import platform
 
 from forms import bits
 from operands import FLOATS, column, decode
@@ -70,6 +71,21 @@ def is_double_nan(value):
     return value & 2**63 - 1 > 0x7FF << 52
 
 
+# What an invalid operation gives on AArch64, and on a GPU and x86-64. PTX does not say.
+ARM_NAN, GPU_NAN = 0x7FF8 << 48, 0xFFF8 << 48
+IS_ARM = platform.machine() == "aarch64"
+
+
+def instead_of_arm_nan(case, operands):
+    """AArch64 also gives it for a fused zero times infinity plus a quiet NaN; a GPU keeps that."""
+    opcode = case.name.split(".")[0]
+    if opcode in ("mad", "fma") and is_double_nan(operands[2]):
+        is_invalid = {x & 2**63 - 1 for x in operands[:2]} == {0, 0x7FF << 52}
+        return operands[2] if is_invalid else ARM_NAN
+    is_arithmetic = opcode in ("add", "sub", "mul", "mad", "fma", "div", "sqrt")
+    return GPU_NAN if is_arithmetic and not any(map(is_double_nan, operands)) else ARM_NAN
+
+
 def defined_part(case, type_name, values):
     """PTX leaves open which NaN comes of two, and what abs, neg and an atomic sum make of one."""
     if type_name != "f64":
@@ -82,6 +98,8 @@ def defined_part(case, type_name, values):
             is_open or sum(is_double_nan(x[thread]) for x in operands) > 1
         ):
             defined[thread] = 2**64 - 1
+        elif IS_ARM and value == ARM_NAN:
+            defined[thread] = instead_of_arm_nan(case, [x[thread] for x in operands])
     return defined
 
 
